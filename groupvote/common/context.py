@@ -1,0 +1,13 @@
+from django.conf import settings
+from django.http import HttpRequest
+
+from groupvote.common.links import links_are_local
+
+
+def installation(request: HttpRequest) -> dict[str, object]:
+    return {
+        "home_url": settings.PUBLIC_PATH,
+        "public_origin": settings.PUBLIC_ORIGIN,
+        "mail_is_local": settings.MAIL_IS_LOCAL,
+        "links_are_local": links_are_local,
+    }

@@ -1,0 +1,22 @@
+"""Why a rule said no. Forms show it beside the field; the API answers with its status."""
+
+from django.core.exceptions import ValidationError
+
+
+class RefusalError(ValidationError):
+    status = 400
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__({field: message})
+        self.field = field
+        self.reason = message
+
+
+class ConflictError(RefusalError):
+    """The request was well formed, but things have moved on."""
+
+    status = 409
+
+
+class TooManyError(RefusalError):
+    status = 429

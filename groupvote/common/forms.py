@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms.renderers import TemplatesSetting
+
+from groupvote.common.errors import RefusalError
+from groupvote.common.text import tidy_line, tidy_text
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy_line(super().to_python(value) or "")
+
+
+class TextField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 3, "dir": "auto"})
+
+    def to_python(self, value: Any) -> str:
+        return tidy_text(super().to_python(value) or "")
+
+
+class Chips(forms.RadioSelect):
+    template_name = "forms/chips.html"
+
+
+class MultipleChips(forms.CheckboxSelectMultiple):
+    template_name = "forms/chips.html"
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """Put a rule's refusal beside its field, so that the form can be shown again as typed."""
+    try:
+        yield
+    except RefusalError as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.reason)
+    except ValidationError as error:
+        form.add_error(None, error.messages[0])

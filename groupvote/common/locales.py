@@ -1,0 +1,75 @@
+"""Dates, clocks and distances in the reader's locale.
+
+Django's active language is the reader's full locale, such as `en-us` or `de-ch`. It picks the
+translation, and Babel formats by it.
+"""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from functools import lru_cache
+
+from babel import Locale, UnknownLocaleError, dates, lists, units
+from django.conf import settings
+from django.utils.translation import get_language
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+METRES_A_MILE = 1609.344
+
+
+@lru_cache(maxsize=256)
+def _parse(code: str) -> Locale | None:
+    try:
+        return Locale.parse(code, sep="-")
+    except (ValueError, UnknownLocaleError):
+        return None
+
+
+def locale_asked_for(accept_language: str) -> str:
+    for code, _quality in parse_accept_lang_header(accept_language):
+        if locale := _parse(code):
+            return "-".join(filter(None, [locale.language, locale.territory])).lower()
+    return settings.LANGUAGE_CODE
+
+
+def current_locale() -> Locale:
+    return _parse(get_language()) or Locale("en", "GB")
+
+
+def format_day(day: date) -> str:
+    """Saturday 10 July 2027"""
+    return dates.format_date(day, "full", locale=current_locale())
+
+
+def format_clock(when: datetime) -> str:
+    return dates.format_time(when, "short", tzinfo=when.tzinfo, locale=current_locale())
+
+
+def format_moment(when: datetime) -> str:
+    """Sat 10 Jul, 18:00, in the zone that `when` carries."""
+    day = dates.format_skeleton("MMMEd", when, tzinfo=when.tzinfo, locale=current_locale())
+    return f"{day}, {format_clock(when)}"
+
+
+def format_zone(when: datetime) -> str:
+    """Helsinki Time"""
+    return dates.get_timezone_location(when, locale=current_locale())
+
+
+def format_full(when: datetime) -> str:
+    return f"{format_day(when)}, {format_clock(when)} ({format_zone(when)})"
+
+
+def format_distance(metres: float) -> str:
+    locale = current_locale()
+    # Britain measures a short walk in metres and a long one in miles.
+    if locale.territory == "US" or (locale.territory == "GB" and metres >= 1000):
+        amount, unit = max(round(metres / METRES_A_MILE, 1), 0.1), "length-mile"
+    elif metres < 995:
+        amount, unit = max(round(metres, -1), 10), "length-meter"
+    else:
+        amount, unit = round(metres / 1000, 1), "length-kilometer"
+    return units.format_unit(amount, unit, length="short", locale=locale)
+
+
+def format_list(items: Iterable[object]) -> str:
+    return lists.format_list([str(item) for item in items], locale=current_locale())

@@ -1,0 +1,103 @@
+"""Durable mail: queue a recipe in the transaction, then compose and send it in a worker.
+
+An app registers composers in its own `letters` module. A composer returns None when the mail is
+no longer wanted.
+"""
+
+import logging
+import smtplib
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import get_connection
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db import DatabaseError
+
+from groupvote.outbox.letter import Letter, build_message
+from groupvote.outbox.mailbox import keep_in_mailbox
+from groupvote.outbox.models import Mail
+from groupvote.outbox.waking import wake_worker
+
+logger = logging.getLogger(__name__)
+
+Composer = Callable[..., Letter | None]
+
+LEASE = timedelta(minutes=1)
+MOST_ATTEMPTS = 34  # About a day, at the outbox's falling rate.
+
+composers: dict[str, Composer] = {}
+
+
+def composes(name: str) -> Callable[[Composer], Composer]:
+    def register(composer: Composer) -> Composer:
+        composers[name] = composer
+        return composer
+
+    return register
+
+
+def queue_mail(mails: Iterable[Mail]) -> None:
+    if Mail.objects.bulk_create(mails):
+        wake_worker("send_mail")
+
+
+def send_due_mail() -> None:
+    """Send over one connection until nothing is due."""
+    connection = get_connection()
+    try:
+        while batch := list(Mail.objects.due().order_by("-urgent", "due_at")[:20]):
+            for mail in batch:
+                if mail.claim(LEASE):
+                    _attempt(mail, connection)
+    finally:
+        _hang_up(connection)
+
+
+def _attempt(mail: Mail, connection: BaseEmailBackend) -> None:
+    try:
+        outcome = _send(mail, connection)
+    except DatabaseError:
+        raise  # Nothing can be recorded now; the mail is taken up again when its lease lapses.
+    except OSError as error:  # Every SMTP, TLS and socket error is one.
+        _hang_up(connection)
+        cause, permanent = _explain(error)
+        logger.warning("Mail %s was not sent: %s", mail, cause)
+        mail.fail(cause, most_attempts=0 if permanent else MOST_ATTEMPTS)
+    except Exception:
+        logger.exception("Mail %s could not be composed", mail)
+        mail.fail(traceback.format_exc(), most_attempts=3)
+    else:
+        mail.finish(arguments={}, **outcome)  # The arguments may hold a sign-in code.
+
+
+def _send(mail: Mail, connection: BaseEmailBackend) -> dict[str, Any]:
+    letter = composers[mail.name](**mail.arguments)
+    if letter is None:
+        return {}
+    message = build_message(mail, letter)
+    if settings.MAIL_IS_LOCAL:
+        keep_in_mailbox(mail, message)
+    else:
+        connection.open()
+        connection.send_messages([message])
+    return {"subject": message.subject[:300], "kept_locally": settings.MAIL_IS_LOCAL}
+
+
+def _explain(error: OSError) -> tuple[str, bool]:
+    """The cause, and whether it is permanent. A refused login or sender can still be mended."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        code, reply = next(iter(error.recipients.values()))
+    elif isinstance(error, smtplib.SMTPDataError):
+        code, reply = error.smtp_code, bytes(error.smtp_error)  # type: ignore[arg-type]
+    else:
+        return f"The mail server could not be used: {error}", False
+    return f"The mail server answered {code} {reply.decode(errors='replace')}", code >= 500
+
+
+def _hang_up(connection: BaseEmailBackend) -> None:
+    with suppress(OSError):
+        connection.close()

@@ -1,0 +1,139 @@
+import uuid
+from datetime import timedelta
+from pathlib import Path
+from typing import Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+FIRST_RETRY = timedelta(seconds=5)
+SLOWEST_RETRY = timedelta(hours=1)
+
+Row = TypeVar("Row", bound="Work")
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    RETRYING = "retrying"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class WorkQuerySet(models.QuerySet[Row]):
+    def due(self) -> Self:
+        return self.filter(finished_at=None, due_at__lte=timezone.now())
+
+    def retry_now(self) -> int:
+        return self.filter(status__in=[Status.FAILED, Status.RETRYING]).update(
+            status=Status.RETRYING, attempts=0, due_at=timezone.now(), finished_at=None
+        )
+
+
+class Work(models.Model):
+    """Something to do after a commit. The row is the record; Celery only wakes a worker."""
+
+    name = models.CharField(max_length=60)
+    arguments = models.JSONField(default=dict, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    due_at = models.DateTimeField(
+        default=timezone.now, help_text="While running, when another worker may take over."
+    )
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.pk}"
+
+    def claim(self, lease: timedelta, **also: object) -> bool:
+        """Take the row, unless another worker did since it was read."""
+        claimed = (
+            self._this_attempt()
+            .filter(finished_at=None, due_at=self.due_at)
+            .update(
+                status=Status.RUNNING,
+                due_at=timezone.now() + lease,
+                attempts=F("attempts") + 1,
+                **also,
+            )
+        )
+        self.attempts += claimed
+        return bool(claimed)
+
+    def finish(self, **also: object) -> None:
+        self._this_attempt().update(
+            status=Status.DONE, error="", finished_at=timezone.now(), **also
+        )
+
+    def fail(self, cause: str, *, most_attempts: int, wait: timedelta | None = None) -> None:
+        if self.attempts >= most_attempts:
+            self._this_attempt().update(
+                status=Status.FAILED, error=cause, finished_at=timezone.now()
+            )
+            return
+        wait = wait or min(FIRST_RETRY * 2 ** min(self.attempts - 1, 10), SLOWEST_RETRY)
+        self._this_attempt().update(
+            status=Status.RETRYING, error=cause, due_at=timezone.now() + wait
+        )
+
+    def _this_attempt(self) -> models.QuerySet[Self]:
+        return type(self)._default_manager.filter(pk=self.pk, attempts=self.attempts)
+
+
+class Job(Work):
+    key = models.CharField(
+        max_length=120, blank=True, help_text="Only one job with this key waits at a time."
+    )
+    runs_alone = models.BooleanField(default=False)
+
+    objects = WorkQuerySet["Job"].as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(finished_at=None), name="job_unfinished")
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(status="waiting") & ~Q(key=""), name="job_waits_once"
+            ),
+            models.UniqueConstraint(
+                fields=["name"],
+                condition=Q(status="running", runs_alone=True),
+                name="job_runs_alone",
+            ),
+        ]
+
+
+class Mail(Work):
+    """A mail's recipe. Its text is composed when it is sent, so no link is ever in a table."""
+
+    to = models.EmailField(db_index=True)
+    about = models.CharField(max_length=40, blank=True, db_index=True)
+    urgent = models.BooleanField(default=False, help_text="Someone is waiting at their inbox.")
+    message_id = models.UUIDField(
+        default=uuid.uuid4, help_text="Fixed, so that mail programs can drop a repeat."
+    )
+    subject = models.CharField(max_length=300, blank=True, help_text="Empty if it was not needed.")
+    kept_locally = models.BooleanField(default=False)
+
+    objects = WorkQuerySet["Mail"].as_manager()
+
+    class Meta:
+        verbose_name_plural = "mail"
+        permissions = [("read_mailbox", "Can read the local mailbox")]
+        indexes = [
+            models.Index(
+                fields=["-urgent", "due_at"], condition=Q(finished_at=None), name="mail_unfinished"
+            )
+        ]
+
+    @property
+    def mailbox_file(self) -> Path:
+        return Path(settings.DATA_DIR, "mailbox", f"{self.message_id}.eml")

@@ -1,0 +1,32 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+
+from groupvote.common.admin import LargeTableAdmin, RecordAdmin
+from groupvote.people.models import AdminLink, ApiToken, Person
+
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+
+@admin.register(Person)
+class PersonAdmin(LargeTableAdmin[Person]):
+    list_display = ["__str__", "name", "confirmed_at", "is_staff", "is_active", "unsubscribed"]
+    list_filter = ["is_staff", "is_active", "unsubscribed"]
+    search_fields = ["email", "name"]
+    ordering = ["-pk"]
+    readonly_fields = ["last_login", "created_at"]
+    exclude = ["user_permissions"]
+
+
+@admin.register(ApiToken)
+class ApiTokenAdmin(RecordAdmin[ApiToken]):
+    list_display = ["person", "created_at"]
+    list_filter = ["created_at"]
+    search_fields = ["person__email"]
+
+
+@admin.register(AdminLink)
+class AdminLinkAdmin(RecordAdmin[AdminLink]):
+    list_display = ["__str__", "person", "expires_at"]
+    list_select_related = ["person"]
+    list_filter = ["expires_at"]
+    search_fields = ["person__email"]

@@ -1,0 +1,65 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from groupvote.common.forms import Chips, LineField, MultipleChips
+from groupvote.people.addresses import ADDRESS_LENGTH, NAME_LENGTH
+from groupvote.people.tastes import TASTE_FIELDS, Budget, Cuisine, Ease, Need, Tastes
+
+
+class NameForm(forms.Form):
+    name = LineField(
+        label=_("Your name"),
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "given-name", "dir": "auto"}),
+    )
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        label=_("Your email address"),
+        max_length=ADDRESS_LENGTH,
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+
+class NeedsForm(forms.Form):
+    needs = forms.MultipleChoiceField(
+        label=_("Needs"), choices=Need.choices, widget=MultipleChips, required=False
+    )
+    budget = forms.TypedChoiceField(
+        label=_("Budget"),
+        choices=[("", _("Not sure")), *Budget.choices],
+        coerce=int,
+        empty_value=None,
+        widget=Chips,
+        required=False,
+    )
+
+
+class TastesForm(NeedsForm):
+    loves = forms.MultipleChoiceField(
+        label=_("I love"), choices=Cuisine.choices, widget=MultipleChips, required=False
+    )
+    avoids = forms.MultipleChoiceField(
+        label=_("I avoid"), choices=Cuisine.choices, widget=MultipleChips, required=False
+    )
+    ease = forms.ChoiceField(
+        label=_("How easy-going are you?"),
+        choices=[("", _("Not sure")), *Ease.choices],
+        widget=Chips,
+        required=False,
+    )
+
+    field_order = ["needs", "loves", "avoids", "budget", "ease"]
+
+    def tastes(self) -> Tastes:
+        stated: dict[str, Any] = {name: self.cleaned_data[name] for name in TASTE_FIELDS}
+        return Tastes(**stated)
+
+
+class AccountForm(NameForm, TastesForm):
+    unsubscribed = forms.BooleanField(label=_("Send me no mail about any event"), required=False)
+
+    field_order = ["name", *TastesForm.field_order, "unsubscribed"]

@@ -1,0 +1,66 @@
+from dataclasses import asdict
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from groupvote.people.accounts import issue_api_token, live_admin_links, make_admin, state_tastes
+from groupvote.people.forms import AccountForm, EmailForm
+from groupvote.people.models import Person
+
+
+class SignedInRequest(HttpRequest):
+    """For annotating views behind `login_required`."""
+
+    user: Person
+
+
+@never_cache
+def admin_link(request: HttpRequest, token: str) -> HttpResponse:
+    link = live_admin_links(token).select_related("person").first()
+    if link is None:
+        return render(request, "people/admin_link_expired.html", status=404)
+    form = EmailForm(request.POST or None)
+    if request.method == "POST" and (link.person or form.is_valid()):
+        with transaction.atomic():
+            spent, _by_model = live_admin_links(token).delete()
+            if spent:
+                person = link.person or make_admin(form.cleaned_data["email"])
+                Person.objects.filter(pk=person.pk).update(locale=get_language())
+                login(request, person)
+        return redirect(settings.LOGIN_REDIRECT_URL)
+    return render(request, "people/admin_link.html", {"form": form, "person": link.person})
+
+
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    person = request.user
+    initial = {"name": person.display_name, "unsubscribed": person.unsubscribed}
+    form = AccountForm(request.POST or None, initial=initial | asdict(person.tastes))
+    if form.is_valid():
+        person.name = form.cleaned_data["name"]
+        person.unsubscribed = form.cleaned_data["unsubscribed"]
+        with transaction.atomic():
+            person.save(update_fields=["name", "unsubscribed"])
+            state_tastes(person, form.tastes())
+        messages.success(request, _("Saved."))
+        return redirect("account")
+    return render(request, "people/account.html", {"form": form})
+
+
+@require_POST
+@never_cache
+@login_required
+def replace_api_token(request: SignedInRequest) -> HttpResponse:
+    with transaction.atomic():
+        request.user.api_tokens.all().delete()
+        token = issue_api_token(request.user)
+    return render(request, "people/api_token.html", {"token": token})

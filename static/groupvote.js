@@ -1,0 +1,27 @@
+// Small comforts for every page. Each page works without them.
+
+document.addEventListener("click", async ({ target }) => {
+  const copy = target.closest("[data-copy]");
+  if (copy) {
+    // The clipboard API is missing over plain HTTP, as on a home network.
+    getSelection().selectAllChildren(copy.closest(".copyable").firstElementChild);
+    await (navigator.clipboard?.writeText(copy.dataset.copy) ?? document.execCommand("copy"));
+    copy.textContent = copy.dataset.done;
+  }
+  const share = target.closest("[data-share]");
+  if (share) navigator.share({ text: share.dataset.share }).catch(() => {});
+});
+
+if (navigator.share) {
+  for (const button of document.querySelectorAll("[data-share]")) button.hidden = false;
+}
+
+// A second tap on a slow network must not make a second event or message.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (Date.now() - form.dataset.sentAt < 3000) event.preventDefault();
+  else form.dataset.sentAt = Date.now();
+});
+
+document.querySelector("[aria-invalid=true]")?.focus();

@@ -1,0 +1,23 @@
+"""The real settings, on a scratch data folder. DATABASE_URL picks the database."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_scratch = tempfile.mkdtemp(prefix="groupvote-tests-")
+atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
+# Empty values, so that neither the shell nor a .env file points the tests at real services.
+os.environ.update(
+    GROUPVOTE_DATA_DIR=_scratch,
+    GROUPVOTE_URL="http://testserver",
+    GROUPVOTE_OFFLINE="1",
+    GROUPVOTE_LANGUAGE="",
+    DATABASE_URL=os.environ.get("DATABASE_URL", ""),
+    REDIS_URL="",
+    EMAIL_URL="",
+    EMAIL_FROM="",
+    YELP_API_KEY="",
+)
+
+from groupvote.settings import *  # noqa: E402, F403
