@@ -1,0 +1,107 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+
+from groupvote.common.admin import LargeTableAdmin, RecordAdmin
+from groupvote.places.areas import start_filling
+from groupvote.places.cuisines import parse_cuisines
+from groupvote.places.forms import UploadForm
+from groupvote.places.models import Area, Place, YelpListing
+from groupvote.places.retiring import retire_places
+from groupvote.places.words import words_of
+
+# A bigger file would outlast a web request; the command has no limit.
+UPLOAD_MOST_BYTES = 100 * 2**20
+
+
+class CuisinesField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return parse_cuisines(super().clean(value))
+
+
+class PlaceForm(forms.ModelForm[Place]):
+    cuisines = CuisinesField(label=_("Cuisines"), required=False, help_text="italian, pizza")
+    website = forms.URLField(label=_("Website"), required=False, assume_scheme="https")
+    link = forms.URLField(label=_("Map link"), required=False, assume_scheme="https")
+
+
+@admin.register(Place)
+class PlaceAdmin(LargeTableAdmin[Place]):
+    form = PlaceForm
+    list_display = ["name", "kind", "address", "town", "source", "owner", "retired_at"]
+    list_select_related = ["owner"]
+    list_filter = [
+        "kind",
+        "source",
+        ("owner", admin.EmptyFieldListFilter),
+        ("retired_at", admin.EmptyFieldListFilter),
+    ]
+    search_fields = ["search_words__contains"]
+    search_help_text = _("By name, cuisine, street or town.")
+    ordering = ["-pk"]
+    sortable_by: list[str] = []
+    raw_id_fields = ["owner"]
+    readonly_fields = ["osm_id", "yelp_id", "owner_gone"]
+    actions = ["retire"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Place], search_term: str
+    ) -> tuple[QuerySet[Place], bool]:
+        return super().get_search_results(request, queryset, " ".join(words_of(search_term)))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.import_view)
+        return [path("import/", view, name="places_place_import"), *super().get_urls()]
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        if not (self.has_add_permission(request) and self.has_change_permission(request)):
+            raise PermissionDenied
+        posted = (request.POST, request.FILES) if request.method == "POST" else ()
+        form = UploadForm(*posted, most_bytes=UPLOAD_MOST_BYTES)
+        if outcome := form.save(owner=None):
+            self.message_user(request, outcome.in_full)
+            return redirect("admin:places_place_changelist")
+        context = {"title": _("Import places"), "opts": self.opts, "form": form}
+        return render(
+            request,
+            "admin/places/place/import.html",
+            self.admin_site.each_context(request) | context,
+        )
+
+    @admin.action(
+        description=_("Retire: stop offering, but keep in events"), permissions=["change"]
+    )
+    def retire(self, request: HttpRequest, queryset: QuerySet[Place]) -> None:
+        count = retire_places(list(queryset.values_list("pk", flat=True)))
+        self.message_user(request, _("Places retired: %(count)d.") % {"count": count})
+
+
+@admin.register(Area)
+class AreaAdmin(RecordAdmin[Area]):
+    list_display = ["__str__", "state", "changed_at", "outcome"]
+    list_filter = ["state"]
+    search_fields = ["outcome"]
+    actions = ["refill"]
+
+    @admin.action(description=_("Fill again from OpenStreetMap"), permissions=["delete"])
+    def refill(self, request: HttpRequest, queryset: QuerySet[Area]) -> None:
+        for area in queryset:
+            start_filling(area)
+        self.message_user(request, _("They will be filled one at a time."))
+
+
+@admin.register(YelpListing)
+class YelpListingAdmin(RecordAdmin[YelpListing]):
+    list_display = ["name", "rating", "review_count", "fetched_at"]
+    list_filter = ["fetched_at"]
+    search_fields = ["name"]

@@ -1,0 +1,57 @@
+"""Tell when two records are one place."""
+
+from groupvote.places.geo import boxes_around, distance_m
+from groupvote.places.models import Place, Source, square_of
+from groupvote.places.words import key_of, telling_words
+
+# Two sources put one door this far apart; two branches of a chain are seldom closer.
+SAME_PLACE_M = 75
+# Within OpenStreetMap only a point and its own building's outline are one place.
+SAME_BUILDING_M = 25
+
+
+def same_place(a: Place, b: Place) -> bool:
+    return a == b or same_details(a, b)
+
+
+def same_details(a: Place, b: Place) -> bool:
+    if a.osm_id and a.osm_id == b.osm_id:
+        return True
+    if a.yelp_id and b.yelp_id:
+        return a.yelp_id == b.yelp_id
+    same_name = key_of(a.display_name) == key_of(b.display_name)
+    if not (a.point and b.point):
+        return same_name and not _differ(a.address, b.address) and not _differ(a.town, b.town)
+    if a.source == b.source != Source.TYPED and _differ(a.address, b.address):
+        return False
+    if a.osm_id and b.osm_id:
+        return same_name and distance_m(a.point, b.point) <= SAME_BUILDING_M
+    alike = same_name or _one_extends_the_other(a.display_name, b.display_name)
+    return alike and distance_m(a.point, b.point) <= SAME_PLACE_M
+
+
+def square_keys(place: Place) -> list[str]:
+    """Every `square_key` that another record of this place, under this name, could have."""
+    if not place.point:
+        return [place.square_key]
+    return [
+        place.key_in(row, column)
+        for box in boxes_around(place.point, SAME_PLACE_M)
+        for row in range(square_of(box.south), square_of(box.north) + 1)
+        # At the poles a box goes all the way round; its ends are enough.
+        for column in {square_of(box.west), square_of(box.east), square_of(place.point.longitude)}
+    ]
+
+
+def _differ(a: str, b: str) -> bool:
+    """Both are known, and neither is the other with words added or in another order."""
+    if not (a and b) or a == b:
+        return False
+    first, second = set(telling_words(a)), set(telling_words(b))
+    return not (first <= second or second <= first)
+
+
+def _one_extends_the_other(a: str, b: str) -> bool:
+    """As "Dishoom Edinburgh" extends "Dishoom"."""
+    shorter, longer = sorted([telling_words(a), telling_words(b)], key=len)
+    return bool(shorter) and longer[: len(shorter)] == shorter

@@ -1,0 +1,341 @@
+import secrets
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from typing import Any, Self
+from urllib.parse import quote, urlencode
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.signals import post_delete, pre_delete
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from groupvote.people.tastes import Need
+from groupvote.places.cuisines import cuisine_label
+from groupvote.places.geo import Point, boxes_around
+from groupvote.places.signals import places_changed
+from groupvote.places.words import KEY_LENGTH, key_of, searchable
+
+LATITUDE = [MinValueValidator(-90), MaxValueValidator(90)]
+LONGITUDE = [MinValueValidator(-180), MaxValueValidator(180)]
+PUBLIC = Q(owner__isnull=True, owner_gone=False)
+# Each need is answered by the field of the same name.
+NEED_FIELDS = tuple(Need.values)
+DIETS = tuple(need for need in NEED_FIELDS if need != Need.STEP_FREE)
+# About a kilometre. Namesakes are compared square by square, so a chain's size costs nothing.
+SQUARES_A_DEGREE = 100
+
+
+class Kind(models.TextChoices):
+    RESTAURANT = "restaurant", _("Restaurant")
+    CAFE = "cafe", _("Café")
+    FAST_FOOD = "fast_food", _("Fast food")
+    PUB = "pub", _("Pub")
+    BAR = "bar", _("Bar")
+    FOOD_COURT = "food_court", _("Food court")
+    BIERGARTEN = "biergarten", _("Beer garden")
+    ICE_CREAM = "ice_cream", _("Ice cream parlour")
+
+
+class Source(models.TextChoices):
+    OSM = "osm", "OpenStreetMap"
+    FILE = "file", _("Imported file")
+    TYPED = "typed", _("Typed in")
+    YELP = "yelp", "Yelp"
+
+
+class Catalogue(models.Model):
+    """One row, whose version tells every process when its caches of public places are stale."""
+
+    version = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Catalogue {self.version}"
+
+    @classmethod
+    def current_version(cls) -> int:
+        return next(iter(cls.objects.values_list("version", flat=True)), 0)
+
+    @classmethod
+    def advance(cls) -> int:
+        """Raise the version, and hold its row until the caller's transaction ends."""
+        cls.objects.get_or_create(pk=1)
+        # A random step, so that a version seen before a rollback is not issued again.
+        cls.objects.update(version=F("version") + 1 + secrets.randbelow(2**30))
+        return cls.current_version()
+
+
+class PlaceQuerySet(models.QuerySet["Place"]):
+    def live(self) -> Self:
+        return self.filter(retired_at__isnull=True)
+
+    def public(self) -> Self:
+        return self.filter(PUBLIC)
+
+    def listed_by(self, owners: Collection[int]) -> Self:
+        """What these people typed or uploaded. A search of Yelp puts nothing on anyone's list."""
+        return self.live().filter(owner__in=owners).exclude(source=Source.YELP)
+
+    def around(self, point: Point, radius_m: float) -> Self:
+        """Places in the box that holds the circle; the corners are the caller's to trim."""
+        inside = Q()
+        for box in boxes_around(point, radius_m):
+            inside |= Q(
+                latitude__range=(box.south, box.north), longitude__range=(box.west, box.east)
+            )
+        return self.filter(inside)
+
+    def unused(self) -> Self:
+        """Places that nothing in any other app refers to."""
+        places = self
+        for relation in Place._meta.get_fields(include_hidden=True):
+            if isinstance(relation, models.ManyToOneRel) and relation.name != "yelp":
+                rows = relation.field.model._base_manager
+                places = places.exclude(
+                    Exists(rows.filter(**{relation.field.name: OuterRef("pk")}))
+                )
+        return places
+
+    @transaction.atomic
+    def bulk_create(self, objs: Iterable["Place"], *args: Any, **kwargs: Any) -> list["Place"]:
+        places = list(objs)
+        version = Catalogue.advance() if any(place.is_public for place in places) else 0
+        for place in places:
+            place.derive_keys()
+            place.version = version
+        return super().bulk_create(places, *args, **kwargs)
+
+
+class Place(models.Model):
+    name = models.CharField(_("name"), max_length=200)
+    kind = models.CharField(_("kind"), max_length=12, choices=Kind, blank=True)
+    cuisines = models.JSONField(_("cuisines"), default=list, blank=True)
+    address = models.CharField(_("address"), max_length=200, blank=True)
+    town = models.CharField(_("town"), max_length=100, blank=True)
+    latitude = models.FloatField(_("latitude"), null=True, blank=True, validators=LATITUDE)
+    longitude = models.FloatField(_("longitude"), null=True, blank=True, validators=LONGITUDE)
+    opening_hours = models.CharField(_("opening hours"), max_length=500, blank=True)
+    website = models.URLField(_("website"), max_length=500, blank=True)
+    link = models.URLField(_("map link"), max_length=2000, blank=True)
+    phone = models.CharField(_("phone"), max_length=60, blank=True)
+    price = models.PositiveSmallIntegerField(
+        _("price"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(4)]
+    )
+    chain = models.CharField(_("chain"), max_length=KEY_LENGTH, blank=True)
+
+    # None means not known, which is not the same as no.
+    vegetarian = models.BooleanField(_("vegetarian"), null=True, blank=True)
+    vegan = models.BooleanField(_("vegan"), null=True, blank=True)
+    halal = models.BooleanField(_("halal"), null=True, blank=True)
+    kosher = models.BooleanField(_("kosher"), null=True, blank=True)
+    gluten_free = models.BooleanField(_("gluten-free"), null=True, blank=True)
+    step_free = models.BooleanField(_("step-free"), null=True, blank=True)
+    takes_reservations = models.BooleanField(_("takes reservations"), null=True, blank=True)
+
+    source = models.CharField(_("source"), max_length=5, choices=Source, default=Source.TYPED)
+    osm_id = models.CharField(max_length=30, unique=True, null=True, blank=True, editable=False)
+    yelp_id = models.CharField(max_length=100, blank=True, editable=False)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="places",
+        verbose_name=_("owner"),
+        db_index=False,
+    )
+    # Keeps a private place private once its owner has been deleted.
+    owner_gone = models.BooleanField(default=False, editable=False)
+    retired_at = models.DateTimeField(_("retired at"), null=True, blank=True)
+
+    name_key = models.CharField(max_length=KEY_LENGTH, editable=False)
+    square_key = models.CharField(max_length=KEY_LENGTH + 20, editable=False)
+    search_words = models.TextField(editable=False)
+    # The catalogue's version when this place last changed.
+    version = models.BigIntegerField(default=0, editable=False)
+
+    objects = PlaceQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("place")
+        verbose_name_plural = _("places")
+        indexes = [
+            models.Index(fields=["latitude", "longitude"], name="place_position"),
+            models.Index(fields=["name_key"], name="place_name"),
+            models.Index(fields=["square_key"], name="place_square"),
+            models.Index(fields=["version"], name="place_version"),
+            # Partial, or SQLite would take "owner is null" for a selective filter.
+            models.Index(fields=["owner"], condition=Q(owner__isnull=False), name="place_owner"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(latitude__isnull=True, longitude__isnull=True)
+                | Q(latitude__isnull=False, longitude__isnull=False),
+                name="place_has_both_coordinates_or_neither",
+                violation_error_message=_("Give both latitude and longitude, or neither."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @transaction.atomic
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        existed = not self._state.adding
+        self.derive_keys()
+        # An existing place may have been public until now.
+        if existed or self.is_public:
+            self.version = Catalogue.advance()
+        if kwargs.get("update_fields"):
+            derived = ["name_key", "square_key", "search_words", "version"]
+            kwargs["update_fields"] = [*kwargs["update_fields"], *derived]
+        super().save(**kwargs)
+        if existed:
+            places_changed.send(Place, place_ids=[self.pk])
+
+    def derive_keys(self) -> None:
+        self.name_key = key_of(self.name)
+        if self.latitude is None or self.longitude is None:
+            self.square_key = f"{self.name_key}@{key_of(self.address)[:19]}"
+        else:
+            self.square_key = self.key_in(square_of(self.latitude), square_of(self.longitude))
+        diets = [diet for diet in DIETS if getattr(self, diet)]
+        details = " ".join([*self.cuisines, *diets, self.kind, self.address, self.town])
+        self.search_words = f"{searchable(self.name)}|{searchable(details)}"
+
+    def key_in(self, row: int, column: int) -> str:
+        return f"{self.name_key}@{row},{column}"
+
+    @property
+    def is_public(self) -> bool:
+        return self.owner_id is None and not self.owner_gone
+
+    @property
+    def listing(self) -> "YelpListing | None":
+        """What Yelp says of this place, while we may still show it."""
+        listing: YelpListing | None = getattr(self, "yelp", None) if self.yelp_id else None
+        return listing if listing and listing.is_fresh else None
+
+    @property
+    def _described_by(self) -> "Place | YelpListing":
+        return (self.source == Source.YELP and self.listing) or self
+
+    @property
+    def display_name(self) -> str:
+        if self.source == Source.YELP and not self.listing:
+            return gettext("“%(search)s”, found on Yelp") % {"search": self.name}
+        return self._described_by.name
+
+    @property
+    def display_address(self) -> str:
+        return self._described_by.address
+
+    @property
+    def point(self) -> Point | None:
+        known = self._described_by
+        if known.latitude is None or known.longitude is None:
+            return None
+        return Point(known.latitude, known.longitude)
+
+    @property
+    def cuisine_labels(self) -> list[str]:
+        return [cuisine_label(cuisine) for cuisine in self._described_by.cuisines]
+
+    @property
+    def details_url(self) -> str:
+        for url in self.website, self.link:
+            if url.lower().startswith(("http://", "https://")):
+                return url
+        if self.osm_id:
+            return f"https://www.openstreetmap.org/{self.osm_id}"
+        return f"https://www.yelp.com/biz/{quote(self.yelp_id, safe='')}" if self.yelp_id else ""
+
+    @property
+    def directions_url(self) -> str:
+        """The way there on foot, or a search for the address; "" where neither is known."""
+        if point := self.point:
+            route = f"%3B{point.latitude:.6f}%2C{point.longitude:.6f}"
+            return (
+                f"https://www.openstreetmap.org/directions?engine=fossgis_osrm_foot&route={route}"
+            )
+        if self.address:
+            query = urlencode({"query": f"{self.address} {self.town}".strip()})
+            return f"https://www.openstreetmap.org/search?{query}"
+        return ""
+
+
+def square_of(degrees: float) -> int:
+    return int(degrees * SQUARES_A_DEGREE // 1)
+
+
+class YelpListing(models.Model):
+    """Yelp's content, which its terms let us keep for 24 hours at most."""
+
+    # An hour short, so that the purge, which runs every few minutes, is always in time.
+    LIFETIME = timedelta(hours=23)
+
+    place = models.OneToOneField(Place, models.CASCADE, primary_key=True, related_name="yelp")
+    name = models.CharField(max_length=200)
+    url = models.URLField(max_length=2000)
+    rating = models.FloatField(null=True)
+    review_count = models.PositiveIntegerField(default=0)
+    price = models.CharField(max_length=8, blank=True)
+    address = models.CharField(max_length=200, blank=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    cuisines = models.JSONField(default=list)
+    fetched_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_fresh(self) -> bool:
+        return timezone.now() - self.fetched_at < self.LIFETIME
+
+
+class Area(models.Model):
+    """A circle whose eateries have been asked of OpenStreetMap."""
+
+    class State(models.TextChoices):
+        FILLING = "filling", _("Filling")
+        READY = "ready", _("Ready")
+        FAILED = "failed", _("Failed")
+
+    latitude = models.FloatField(_("latitude"), validators=LATITUDE)
+    longitude = models.FloatField(_("longitude"), validators=LONGITUDE)
+    radius_m = models.PositiveIntegerField(_("radius in metres"))
+    state = models.CharField(_("state"), max_length=7, choices=State, default=State.FILLING)
+    changed_at = models.DateTimeField(_("changed at"), default=timezone.now)
+    outcome = models.TextField(_("outcome"), blank=True)
+
+    class Meta:
+        verbose_name = _("area")
+        verbose_name_plural = _("areas")
+        constraints = [
+            models.UniqueConstraint(fields=["latitude", "longitude", "radius_m"], name="area_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.radius_m} m around {self.latitude:.4f}, {self.longitude:.4f}"
+
+    @property
+    def point(self) -> Point:
+        return Point(self.latitude, self.longitude)
+
+
+@receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
+def disown_places(instance: models.Model, **_kwargs: Any) -> None:
+    places = Place.objects.filter(owner=instance.pk)
+    places.unused().delete()
+    places.update(owner_gone=True)
+
+
+@receiver(post_delete, sender=Place)
+def forget_place(instance: Place, **_kwargs: Any) -> None:
+    if instance.is_public:
+        Catalogue.advance()

@@ -1,0 +1,141 @@
+"""Every candidate in an area, as arrays for the recommender. Nothing here comes from Yelp."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from django.db.models import Q
+from numpy.typing import NDArray
+
+from groupvote.places.geo import Point, distances_m
+from groupvote.places.hours import judge_hours
+from groupvote.places.models import NEED_FIELDS, Catalogue, Kind, Place, PlaceQuerySet, Source
+from groupvote.places.needs import encode, fit
+
+_COLUMNS = (
+    *("pk", "latitude", "longitude", "name", "kind", "cuisines", "chain", "name_key"),
+    *("search_words", "price", "website", "takes_reservations", "opening_hours", "owner"),
+    *NEED_FIELDS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Nearby:
+    """One entry a place in each column. They are shared between requests: only read them.
+
+    Answers that may be unknown are `needs.NO` (-1), `needs.UNKNOWN` (0) or `needs.YES` (1).
+    """
+
+    ids: NDArray[np.int64]
+    names: list[str]
+    distance_m: NDArray[np.float64]  # NaN with no coordinates
+    kinds: NDArray[np.str_]  # "" for a private place that does not say
+    cuisines: list[list[str]]
+    chain_keys: list[str]  # never empty, and equal for two branches or two records of one place
+    is_chain: NDArray[np.bool_]
+    is_private: NDArray[np.bool_]
+    price: NDArray[np.int8]  # 1 to 4, or 0 where not known
+    has_website: NDArray[np.bool_]
+    takes_reservations: NDArray[np.int8]
+    opening_hours: list[str]
+    need_answers: NDArray[np.int8]  # a column for each of NEED_FIELDS
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def meets_needs(self, needs: Iterable[str]) -> NDArray[np.int8]:
+        return fit(self.need_answers, needs)
+
+    def open_at(self, when: datetime) -> NDArray[np.int8]:
+        """`when` is in the venue's zone."""
+        return encode(judge_hours(self.opening_hours, when))
+
+
+def nearby(
+    point: Point | None, radius_m: int, *, owners: Collection[int], extra_ids: Collection[int] = ()
+) -> Nearby:
+    """Live places in the circle, the owners' places with no coordinates, and the extra ones.
+
+    With no point there is no circle: only the owners' places and the extra ones.
+    """
+    public = _public(Catalogue.current_version(), point, radius_m)
+    outside = set(extra_ids).difference(public.ids.tolist()) if extra_ids else set()
+    wanted = Place.objects.live().exclude(source=Source.YELP)
+    rows = _rows(wanted.filter(Q(owner__in=owners) | Q(pk__in=outside)), point, radius_m, outside)
+    return _joined(public, _columns(rows, point)) if rows else public
+
+
+@lru_cache(maxsize=16)
+def _public(_version: int, point: Point | None, radius_m: int) -> Nearby:
+    places = Place.objects.live().public().around(point, radius_m) if point else None
+    return _columns([] if places is None else _rows(places, point, radius_m), point)
+
+
+def _rows(
+    places: PlaceQuerySet, point: Point | None, radius_m: int, at_any_distance: Collection[int] = ()
+) -> list[Any]:
+    rows = sorted(places.values_list(*_COLUMNS, named=True), key=lambda row: row[0])
+    too_far = (_distances(rows, point) > radius_m).tolist()
+    return [
+        row for row, far in zip(rows, too_far, strict=True) if not far or row[0] in at_any_distance
+    ]
+
+
+def _distances(rows: Sequence[Any], point: Point | None) -> NDArray[np.float64]:
+    if point is None:
+        return np.full(len(rows), np.nan)
+    positions = np.array([(row.latitude, row.longitude) for row in rows], dtype=float)
+    return distances_m(point, *positions.reshape(-1, 2).T)
+
+
+def _columns(rows: Sequence[Any], point: Point | None) -> Nearby:
+    chains = _chains(rows)
+    answers = encode(answer for row in rows for answer in row[-len(NEED_FIELDS) :])
+    return Nearby(
+        ids=np.array([row.pk for row in rows], dtype=np.int64),
+        names=[row.name for row in rows],
+        distance_m=_distances(rows, point),
+        kinds=np.array([_kind(row) for row in rows], dtype=np.str_),
+        cuisines=[row.cuisines for row in rows],
+        chain_keys=[chain or row.name_key for chain, row in zip(chains, rows, strict=True)],
+        is_chain=np.array(list(map(bool, chains)), dtype=np.bool_),
+        is_private=np.array([row.owner is not None for row in rows], dtype=np.bool_),
+        price=np.array([row.price or 0 for row in rows], dtype=np.int8),
+        has_website=np.array([bool(row.website) for row in rows], dtype=np.bool_),
+        takes_reservations=encode(row.takes_reservations for row in rows),
+        opening_hours=[row.opening_hours for row in rows],
+        need_answers=answers.reshape(-1, len(NEED_FIELDS)),
+    )
+
+
+def _kind(row: Any) -> str:
+    """A catalogue that does not say lists restaurants; a person's own list could hold anything."""
+    return str(row.kind or ("" if row.owner else Kind.RESTAURANT.value))
+
+
+def _chains(rows: Sequence[Any]) -> list[str]:
+    """Each place's chain, or "". Brands are often not on record, so repeated names count too."""
+    namesakes = Counter(row.name_key for row in rows if row.owner is None)
+    chains = {name: name for name, branches in namesakes.items() if branches > 1}
+    chains |= {key: row.chain for row in rows if row.chain for key in (row.chain, row.name_key)}
+
+    def chain_of(row: Any) -> str:
+        # A branch is often named after its district, as "Hesburger Kamppi" is.
+        beginnings = accumulate(row.search_words.partition("|")[0].split())
+        keys = (key for key in (row.name_key, *beginnings) if key in chains)
+        return str(row.chain or chains.get(next(keys, ""), ""))
+
+    return list(map(chain_of, rows))
+
+
+def _joined(first: Nearby, second: Nearby) -> Nearby:
+    pairs = ((getattr(first, field.name), getattr(second, field.name)) for field in fields(Nearby))
+    columns: list[Any] = [
+        a + b if isinstance(a, list) else np.concatenate([a, b]) for a, b in pairs
+    ]
+    return Nearby(*columns)

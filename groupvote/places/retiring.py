@@ -1,0 +1,28 @@
+"""Stop offering places, while the events that chose them keep them."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from groupvote.places.batches import batches
+from groupvote.places.models import Catalogue, Place, PlaceQuerySet
+from groupvote.places.signals import places_changed
+
+
+@transaction.atomic
+def retire_places(place_ids: Iterable[int]) -> int:
+    version, retired = Catalogue.advance(), 0
+    for ids in batches(place_ids):
+        places = Place.objects.live().filter(pk__in=ids)
+        retired += places.update(retired_at=timezone.now(), version=version)
+        places_changed.send(Place, place_ids=ids)
+    return retired
+
+
+@transaction.atomic
+def remove_from_list(places: PlaceQuerySet) -> None:
+    """Delete private places, or retire those that an event or a circle still refers to."""
+    places.unused().delete()
+    if in_use := list(places.values_list("pk", flat=True)):
+        retire_places(in_use)

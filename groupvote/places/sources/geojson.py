@@ -1,0 +1,51 @@
+"""GeoJSON, as overpass-turbo, QGIS, Google Takeout and others write it."""
+
+import re
+from collections.abc import Iterator
+from io import BufferedIOBase
+from typing import Any
+
+from groupvote.places.geo import Point, centre_of
+from groupvote.places.sources import Record, checked_point
+from groupvote.places.sources.json_stream import read_items
+from groupvote.places.sources.table import place_from_columns
+from groupvote.places.sources.tags import ALIASES, place_from_tags
+
+_OSM_ID = re.compile(r"(node|way|relation)/\d{1,18}")
+
+
+def read_features(file: BufferedIOBase) -> Iterator[Record]:
+    return read_items(file, "features", _read_feature)
+
+
+def _read_feature(feature: dict[str, Any]) -> Record:
+    properties = feature.get("properties") or {}
+    # osmtogeojson nests the tags, and Google Takeout the name and address.
+    for nest in "tags", "location":
+        if isinstance(properties.get(nest), dict):
+            properties = properties | properties[nest]
+    point = _middle(feature.get("geometry"))
+    for candidate in properties.get("@id"), properties.get("id"), feature.get("id"):
+        if isinstance(candidate, str) and _OSM_ID.fullmatch(candidate):
+            return place_from_tags(properties, point, candidate)
+    columns = {key.strip().lower().replace(" ", "_"): value for key, value in properties.items()}
+    renamed = {ALIASES[key]: value for key, value in columns.items() if key in ALIASES}
+    return place_from_columns(renamed | columns, point)
+
+
+def _middle(geometry: dict[str, Any] | None) -> Point | None:
+    points = list(dict.fromkeys(_points(geometry)))
+    if len(points) > 1:
+        return centre_of(points)
+    return points[0] if points else None
+
+
+def _points(shape: Any) -> Iterator[Point]:
+    if isinstance(shape, dict):
+        yield from _points(shape.get("coordinates") or shape.get("geometries"))
+    elif shape and isinstance(shape[0], list | dict):
+        for part in shape:
+            yield from _points(part)
+    elif shape:
+        longitude, latitude, *_height = shape
+        yield checked_point(latitude, longitude)

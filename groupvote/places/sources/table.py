@@ -1,0 +1,51 @@
+"""CSV and xlsx lists, a Google Takeout saved list among them."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from groupvote.common.tables import Row, TableError, read_table
+from groupvote.places.geo import Point
+from groupvote.places.links import Link, read_link
+from groupvote.places.models import Place
+from groupvote.places.sources import (
+    Record,
+    UnreadableFileError,
+    checked_point,
+    text_of,
+    web_address,
+)
+from groupvote.places.sources.tags import ALIASES, place_from_tags
+
+
+def read_rows(path: Path) -> Iterator[Record]:
+    try:
+        for row in read_table(path, required=["name"], aliases=ALIASES):
+            yield place_from_columns(row.cells, _position(row))
+    except TableError as error:
+        raise UnreadableFileError(str(error)) from error
+
+
+def place_from_columns(columns: Mapping[str, Any], point: Point | None) -> Record:
+    """As from tags, except that `url` may be a map link, which may hold the position."""
+    url = web_address(text_of(columns, "url"))
+    link = read_link(url) if url else Link()
+    # Exports write 0, 0 for a position that they do not have.
+    point = link.point if point in (None, (0, 0)) else point
+    record = place_from_tags({**columns, "url": ""}, point, None)
+    if isinstance(record, Place):
+        record.link = url
+    return record
+
+
+def _position(row: Row) -> Point | None:
+    if not (row["latitude"] or row["longitude"]):
+        return None
+    if not (row["latitude"] and row["longitude"]):
+        raise row.error(_("give both latitude and longitude, or neither"))
+    try:
+        return checked_point(row.number("latitude"), row.number("longitude"))
+    except UnreadableFileError as error:
+        raise row.error(str(error)) from error

@@ -1,0 +1,67 @@
+// The map. Leaflet is fetched the first time that one is opened.
+
+const maps = new WeakMap();
+let leaflet;
+
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+const load = (tag, properties) =>
+  new Promise((onload, onerror) => document.head.append(element(tag, { ...properties, onload, onerror })));
+
+/** The Leaflet map in this canvas, or null if Leaflet could not be fetched. */
+export async function openMap(canvas) {
+  const { script, styles, tiles, credit, centre, zoomIn, zoomOut, failed } = canvas.dataset;
+  leaflet ??= Promise.all([load("script", { src: script }), load("link", { rel: "stylesheet", href: styles })]);
+  try {
+    await leaflet;
+  } catch {
+    leaflet = undefined;
+    canvas.textContent = failed;
+    return null;
+  }
+  if (!maps.has(canvas)) {
+    canvas.textContent = "";
+    L.Icon.Default.imagePath = new URL("images/", new URL(styles, location)).href;
+    const map = L.map(canvas, { zoomControl: false, scrollWheelZoom: false, maxZoom: 19 });
+    if (centre) map.setView(centre.split(","), 15);
+    else map.setView([25, 0], 1);
+    L.control.zoom({ zoomInTitle: zoomIn, zoomOutTitle: zoomOut }).addTo(map);
+    const link = element("a", { href: "https://www.openstreetmap.org/copyright", textContent: credit });
+    map.attributionControl.setPrefix(false).addAttribution(link.outerHTML);
+    // The tile policy requires a Referer; the origin alone keeps personal links private.
+    if (tiles) L.tileLayer(tiles, { maxZoom: 19, referrerPolicy: "strict-origin" }).addTo(map);
+    maps.set(canvas, map);
+  }
+  return maps.get(canvas).invalidateSize();
+}
+
+function popup({ name, distance, directions }, way) {
+  const box = element("div");
+  box.append(element("strong", { textContent: name, dir: "auto" }));
+  if (distance) box.append(element("span", { textContent: distance }));
+  if (/^https?:\/\//.test(directions)) box.append(element("a", { href: directions, textContent: way }));
+  return box;
+}
+
+async function showPlaces(canvas) {
+  const map = await openMap(canvas);
+  if (!map) return;
+  map.eachLayer((layer) => layer instanceof L.Marker && layer.remove());
+  const centre = canvas.dataset.centre ? canvas.dataset.centre.split(",").map(Number) : null;
+  const points = [];
+  for (const { dataset } of document.querySelectorAll("[data-latitude][data-longitude][data-name]")) {
+    const point = [dataset.latitude, dataset.longitude].map((degrees) => Number(degrees || NaN));
+    if (point.some(Number.isNaN)) continue;
+    // Keep neighbours across the 180th meridian on the same copy of the world.
+    point[1] += 360 * Math.round(((centre ?? points[0] ?? point)[1] - point[1]) / 360);
+    points.push(point);
+    L.marker(point, { title: dataset.name, alt: dataset.name }).bindPopup(popup(dataset, canvas.dataset.way)).addTo(map);
+  }
+  if (points.length) map.fitBounds(points, { padding: [40, 40], maxZoom: 16, animate: false });
+}
+
+// "toggle" does not bubble. Capturing it also serves maps that htmx adds later.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches("[data-map][open]")) showPlaces(target.querySelector(".map-canvas"));
+}, true);
+document.querySelectorAll("[data-map][open] .map-canvas").forEach(showPlaces);
