@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from groupvote.people.models import Person
-from groupvote.places.batches import BATCH, batches
+from groupvote.places.batches import batches
 from groupvote.places.matching import same_details, square_keys
 from groupvote.places.models import Catalogue, Place, PlaceQuerySet
 from groupvote.places.retiring import retire_places
@@ -76,11 +76,11 @@ def store_places(
             _stage(batch, staged, outcome)
             report(_("Reading"), read, None)
 
-        total, done, last = read - outcome.skipped[Skip.DOUBLE], 0, 0
-        while batch := staged.after(last, BATCH):
-            _compare(batch, known, staged, outcome)
-            done, last = done + len(batch), batch[-1].pk
-            report(_("Comparing"), done, total)
+        total, done, familiar = read - outcome.skipped[Skip.DOUBLE], 0, staged.familiar()
+        for numbers in batches(familiar):
+            _compare(staged.find("id", numbers), known, staged, outcome)
+            done += len(numbers)
+            report(_("Comparing"), done, len(familiar))
 
         # An empty answer more likely means a server that lacks the region than a ghost town.
         gone = set(replacing) if total else set()
@@ -171,7 +171,7 @@ def _stage(batch: list[Place], staged: Staging, outcome: Outcome) -> None:
 
 def _compare(batch: list[Place], known: PlaceQuerySet, staged: Staging, outcome: Outcome) -> None:
     """Pair staged places with those that we have, and stage what each of those will become."""
-    by_id = _Lookalikes(known.filter(osm_id__in=_osm_ids(batch)))
+    by_id = _Lookalikes(Place.objects.filter(osm_id__in=_osm_ids(batch)))
     keys = {place.pk: square_keys(place) for place in batch if not by_id.by_id(place)}
     namesakes = list(known.filter(square_key__in=set().union(*keys.values())))
     # A place is paired once, and by its id in preference to its name.

@@ -184,7 +184,7 @@ class Place(models.Model):
         return self.name
 
     @transaction.atomic
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         existed = not self._state.adding
         self.derive_keys()
         # An existing place may have been public until now.

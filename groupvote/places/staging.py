@@ -5,14 +5,14 @@ the catalogue with two statements in one short transaction.
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 from django.db import connection
 
-from groupvote.places.batches import batches
 from groupvote.places.models import NEED_FIELDS, Place
 
 # What a source can say of a place.
@@ -30,27 +30,33 @@ _values = attrgetter(*_WRITTEN)
 class Staging:
     """Staged places come back as Place objects whose `pk` is their number in the file."""
 
-    def put(self, places: Iterable[Place]) -> None:
+    def put(self, places: Collection[Place]) -> None:
         """Add places, or replace those with the same number."""
+        if not places:
+            return
+        numbers = [place.pk for place in places]
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM staged_place WHERE id IN ({_marks(numbers)})", numbers)
         rows = [[place.pk, *_values(place)] for place in places]
         for row in rows:
             row[1 + _CUISINES] = json.dumps(row[1 + _CUISINES])
-        replace = ", ".join(f"{column} = excluded.{column}" for column in _WRITTEN)
-        _insert(
-            "staged_place", ["id", *_WRITTEN], rows, f"ON CONFLICT (id) DO UPDATE SET {replace}"
-        )
+        _insert(f"staged_place (id, {_COLUMNS})", rows)
 
-    def find(self, column: str, values: Collection[str]) -> list[Place]:
+    def find(self, column: str, values: Collection[str | int]) -> list[Place]:
         if not values:
             return []
-        return _load(f"{column} IN ({_marks(values)})", list(values))
+        # With no Yelp id, `Place.point` and `display_name` look nothing up.
+        sql = f"SELECT id, {_COLUMNS}, '' AS yelp_id FROM staged_place WHERE {column} IN "
+        return list(Place.objects.raw(f"{sql}({_marks(values)}) ORDER BY id", list(values)))
 
-    def after(self, number: int, limit: int) -> list[Place]:
-        return _load("id > %s ORDER BY id LIMIT %s", [number, limit])
+    def familiar(self) -> list[int]:
+        """The numbers of places whose name or id we have met. All the others are new."""
+        sql = "SELECT id FROM staged_place WHERE {0} IN (SELECT {0} FROM places_place)"
+        return _column(f"{sql.format('name_key')} UNION {sql.format('osm_id')} ORDER BY id")
 
     def pair(self, pairs: list[tuple[int, int, bool, bool]]) -> None:
         """Note each staged number's place in the catalogue, and if it changes or comes back."""
-        _insert("staged_match", ["id", "place_id", "changes", "revives"], pairs)
+        _insert("staged_match (id, place_id, changes, revives)", pairs)
 
     def already_paired(self, place_ids: Collection[int]) -> set[int]:
         if not place_ids:
@@ -109,22 +115,20 @@ def _run(*statements: str) -> None:
             cursor.execute(statement)
 
 
-def _insert(table: str, columns: list[str], rows: list[Any], on_conflict: str = "") -> None:
+def _insert(table: str, rows: list[Any]) -> None:
+    if not rows:
+        return
     with connection.cursor() as cursor:
-        for part in batches(rows):
-            values = ", ".join([f"({_marks(columns)})"] * len(part))
-            cursor.execute(
-                f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values} {on_conflict}",
-                [value for row in part for value in row],
-            )
+        if connection.vendor == "postgresql":  # Where a long INSERT is slow to parse.
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            values = ", ".join([f"({_marks(rows[0])})"] * len(rows))
+            cursor.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(rows)))
 
 
 def _column(sql: str, parameters: list[int] | None = None) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return [value for (value,) in cursor.fetchall()]
-
-
-def _load(condition: str, parameters: list[Any]) -> list[Place]:
-    sql = f"SELECT id, {_COLUMNS}, '' AS yelp_id FROM staged_place WHERE {condition}"
-    return list(Place.objects.raw(sql, parameters))

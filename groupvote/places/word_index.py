@@ -89,7 +89,7 @@ class WordIndex:
             scores[self._between(word, word + "\U0010ffff")] = PREFIX
         for word in spellings:
             scores[self._between(word, word + " ")] = PREFIX + WHOLE_WORD_BONUS
-        return np.maximum(scores[0::2], scores[1::2] + IN_NAME_BONUS)
+        return np.asarray(np.maximum(scores[0::2], scores[1::2] + IN_NAME_BONUS))
 
     def _between(self, first: str, last: str) -> NDArray[np.int32]:
         start, end = bisect_left(self._words, first), bisect_left(self._words, last)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 KEY_LENGTH = 200
 # People leave these out: "Ravintola Kuu" is "Kuu". "Café" and "Bar" often tell two places apart.
@@ -12,24 +11,33 @@ _FILLER = frozenset(
 # Letters that Unicode does not decompose, and apostrophes, which join rather than divide.
 _PLAIN = dict(zip("øłđðıþæœ", ["o", "l", "d", "d", "i", "th", "ae", "oe"], strict=True))
 _PLAIN |= dict.fromkeys("'’‘`ʼ", "")
-_NOT_LETTERS = str.maketrans("", "", "´™®")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NOT_LETTERS = re.compile("[´™®]")
+# Where a word starts with no space before it: "PizzaExpress", "L'Épi".
+_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\b\w)['’]")
 # Thai, Japanese, Chinese and Korean names have few spaces, so a word may start anywhere.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
-@lru_cache(maxsize=8192)
-def _plain(letter: str) -> str:
-    if letter in _PLAIN:
-        return _PLAIN[letter]
-    if "\u0300" <= letter <= "\u036f":
-        return ""
-    return " " if letter == "|" or unicodedata.category(letter)[0] in "PZC" else letter
+class _Letters(dict[int, str]):
+    """A table for `str.translate` that learns each character when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        if "\u0300" <= letter <= "\u036f":  # Accents; other scripts' marks are part of the word.
+            self[code] = ""
+        elif letter == "|" or unicodedata.category(letter)[0] in "PZC":
+            self[code] = " "
+        else:
+            self[code] = letter
+        return self[code]
+
+
+_LETTERS = _Letters({ord(letter): plain for letter, plain in _PLAIN.items()})
 
 
 def words_of(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", text.translate(_NOT_LETTERS)).casefold()
-    return unicodedata.normalize("NFC", "".join(map(_plain, letters))).split()
+    letters = unicodedata.normalize("NFKD", _NOT_LETTERS.sub("", text)).casefold()
+    return unicodedata.normalize("NFC", letters.translate(_LETTERS)).split()
 
 
 def telling_words(text: str) -> list[str]:
@@ -45,8 +53,8 @@ def key_of(name: str) -> str:
 def searchable(text: str) -> str:
     """Every word that someone might start typing to find this text, each once."""
     words = words_of(text)
-    if _CAMEL_CASE.search(text):
-        words += words_of(_CAMEL_CASE.sub(" ", text))
+    if _SEAM.search(text):
+        words += words_of(_SEAM.sub(" ", text))
     if _UNSPACED.search(text):
         words += [word[at.start() :] for word in words for at in _UNSPACED.finditer(word)]
     return " ".join(dict.fromkeys(words))

@@ -78,7 +78,9 @@ def text_of(values: Mapping[str, Any], *keys: str) -> str:
         value = values.get(key)
         if value is None or value == "":
             continue
-        text = tidy_line(";".join(map(str, value)) if isinstance(value, list) else str(value))
+        text = ";".join(map(str, value)) if isinstance(value, list) else str(value)
+        # Nearly every value is plain already, and a big import reads a million of them.
+        text = " ".join(text.split()) if text.isascii() and text.isprintable() else tidy_line(text)
         if text:
             return text
     return ""

@@ -27,11 +27,11 @@ def read_items(file: BufferedIOBase, key: str, read: Callable[[Any], Record]) ->
 
 
 def first_key(file: BufferedIOBase, keys: set[str]) -> str | None:
-    """Which of these top-level keys comes first."""
+    """The first of these top-level keys that holds a list."""
     try:
-        for prefix, event, value in ijson.parse(_rewound(file)):
-            if event == "map_key" and not prefix and value in keys:
-                return str(value)
+        for path, event, _value in ijson.parse(_rewound(file)):
+            if event == "start_array" and path in keys:
+                return str(path)
     except (ijson.JSONError, UnicodeDecodeError) as error:
         raise UnreadableFileError(_("the file is not JSON in UTF-8")) from error
     return None

@@ -58,7 +58,7 @@ def place_from_tags(tags: Mapping[str, Any], point: Point | None, osm_id: str | 
         return Skip.CLOSED if tags.get("disused:amenity") in Kind.values else Skip.NOT_AN_EATERY
     if tags.get("disused") == "yes":
         return Skip.CLOSED
-    name = text_of(tags, "name", "name:en", "brand")
+    name = text_of(tags, "name")
     if not name:
         return Skip.NO_NAME
 

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, Never
 
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
@@ -16,17 +17,20 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="Overpass JSON, GeoJSON, .osm.pbf, CSV or xlsx")
 
     def handle(self, *args: Any, file: Path, verbosity: int, **options: Any) -> None:
-        # Small files finish before the bar appears.
-        bar = tqdm(unit=" places", delay=0.5, leave=False, disable=not verbosity)
+        bars: dict[str, tqdm[Never]] = {}
 
         def show(stage: str, done: int, total: int | None) -> None:
-            if stage != bar.desc:
-                bar.set_description_str(stage, refresh=False)
-                bar.reset(total)
-            bar.update(done - bar.n)
+            if stage not in bars:
+                open_bars.close()
+                # With the delay, a small file finishes before its bar appears.
+                bar = tqdm(
+                    desc=stage, total=total, unit=" places", delay=0.5, disable=not verbosity
+                )
+                bars[stage] = open_bars.enter_context(bar)
+            bars[stage].update(done - bars[stage].n)
 
         try:
-            with bar:
+            with ExitStack() as open_bars:
                 outcome = import_places(file, progress=show)
         except UnreadableFileError as error:
             raise CommandError(f"{file}: {error}. Nothing was imported.") from error
