@@ -1,0 +1,122 @@
+"""The decision cascade (Consensus, section 3).
+
+    P(u likes i) = 1 - (1 - p(u|i)) * product over earlier likers v of (1 - p(v|u))
+
+With the votes flipped, the same model gives the pull of dislikes.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cvxpy as cp
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize_scalar
+
+from recommender.engine import constants
+from recommender.engine.arrays import Bools, Floats, Ints, pair_keys, split_keys
+from recommender.engine.model import Prior
+from recommender.engine.votes import Sightings, Votes
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One side of the cascade: a row a vote, and a column for each (voter, source) in `pairs`."""
+
+    own: Floats
+    followed: Bools
+    saw: sparse.csr_array[np.float64]
+    pairs: Ints
+
+    @classmethod
+    def of(cls, votes: Votes, sightings: Sightings, own: Floats, side: float) -> Self:
+        """For the votes that saw an earlier `side`. `own` is each vote's chance of a like."""
+        pulled = votes.value[sightings.earlier] == side
+        vote, earlier = sightings.vote[pulled], sightings.earlier[pulled]
+        trials, rows = np.unique(vote, return_inverse=True)
+        pairs, columns = np.unique(
+            pair_keys(votes.person[vote], votes.person[earlier]), return_inverse=True
+        )
+        return cls(
+            own[trials] if side == constants.LIKE else 1 - own[trials],
+            votes.value[trials] == side,
+            sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(trials), len(pairs))),
+            pairs,
+        )
+
+    def chance(self, pulls: Floats) -> Floats:
+        """Equation 1."""
+        chance: Floats = 1 - (1 - self.own) * np.exp(self.saw @ np.log1p(-pulls))
+        return chance
+
+    def log_likelihood(self, pulls: Floats) -> float:
+        """The log of equation 2."""
+        resisted = np.log1p(-self.own) + self.saw @ np.log1p(-pulls)
+        followed = np.log(-np.expm1(resisted[self.followed]))
+        return float(followed.sum() + resisted[~self.followed].sum())
+
+
+def fit_prior(trials: Trials) -> Prior:
+    """The one pull that best explains all pairs, and how firmly to hold each pair to it."""
+    usual = constants.USUAL_PULL
+
+    def misfit(pull: float) -> float:
+        guess = usual * np.log(pull) + (1 - usual) * np.log1p(-pull)
+        fit = trials.log_likelihood(np.full(len(trials.pairs), pull))
+        return -float(fit + constants.USUAL_PULL_SIGHTINGS * guess)
+
+    pooled = float(minimize_scalar(misfit, bounds=(1e-4, 0.99), method="bounded").x)
+    # If pulls vary about the pooled value with variance t, the slope of a pair's likelihood
+    # there has variance i + t * i**2, where i is its Fisher information.
+    chance = trials.chance(np.full(len(trials.pairs), pooled))
+    slope = trials.saw.T @ (trials.followed / chance - 1) / (1 - pooled)
+    information = trials.saw.T @ (1 / chance - 1) / (1 - pooled) ** 2
+
+    def surprise(strength: float) -> float:
+        variance = information + pooled * (1 - pooled) / (strength + 1) * information**2 + 1e-12
+        unusual = np.log(strength / constants.USUAL_STRENGTH) ** 2
+        return float((np.log(variance) + slope**2 / variance).sum() + unusual)
+
+    return Prior(pooled, min(constants.PRIOR_STRENGTHS, key=surprise))
+
+
+def fit_pulls(trials: Trials, prior: Prior) -> Floats:
+    """The most probable pull of each pair. A strength of 0 gives plain maximum likelihood."""
+    follows = trials.saw[trials.followed].tocsc()
+    log_own = np.log1p(-trials.own[trials.followed])
+    followed = np.diff(follows.indptr)
+    imagined = prior.strength * prior.pooled
+    resisted = trials.saw.sum(axis=0) - followed + prior.strength - imagined
+    # A source that was never followed has this closed form, and needs no solver.
+    pulls: Floats = imagined / np.maximum(imagined + resisted, 1e-12)
+    open_pairs = np.flatnonzero(followed)
+    # The program splits by voter, so it is cut between voters into pieces of a good size.
+    voter = np.unique(split_keys(trials.pairs[open_pairs])[0], return_inverse=True)[1]
+    share = 1 / np.maximum(follows.sum(axis=1), 1)
+    work = np.bincount(voter, (follows.T @ share)[open_pairs] + 1)
+    program = (np.cumsum(work) // constants.VOTES_A_PROGRAM)[voter]
+    for number in np.unique(program):
+        pairs = open_pairs[program == number]
+        saw = follows[:, pairs].tocsr()
+        rows = np.flatnonzero(np.diff(saw.indptr))
+        pulls[pairs] = _solve(saw[rows], log_own[rows], resisted[pairs], imagined)
+    return pulls
+
+
+def _solve(
+    saw: sparse.csr_array[np.float64], log_own: Floats, resisted: Floats, imagined: float
+) -> Floats:
+    """The geometric program in the variables log(1 - pull), where it is convex."""
+    resistance = cp.Variable(len(resisted))
+    gain = resisted @ resistance + cp.sum(cp.log(1 - cp.exp(log_own + saw @ resistance)))
+    bounds = []
+    if imagined:
+        gain += imagined * cp.sum(cp.log(1 - cp.exp(resistance)))
+    else:
+        bounds = [resistance <= 0, resistance >= constants.LOWEST_LOG_RESISTANCE]
+    problem = cp.Problem(cp.Maximize(gain), bounds)
+    problem.solve(solver=cp.CLARABEL)
+    if resistance.value is None:
+        raise ArithmeticError(f"The cascade's program ended as {problem.status}.")
+    pulls: Floats = -np.expm1(np.minimum(resistance.value, 0))
+    return pulls

@@ -1,0 +1,178 @@
+"""The full fit, in a global step and a step for each batch of people. Loads SciPy and cvxpy."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from recommender.engine import constants
+from recommender.engine.arrays import Bools, Floats, Ints, split_keys
+from recommender.engine.cascade import Trials, fit_prior, fit_pulls
+from recommender.engine.crowd import choose_penalties, fit_crowd
+from recommender.engine.forecast import Lifts, View, forecast_votes, own_chance, own_inputs
+from recommender.engine.model import Model, PersonFit, Prior, Pull
+from recommender.engine.places import Features
+from recommender.engine.regression import Inputs, fit_logistic
+from recommender.engine.scores import HeldOut, calibration_points, roc_points, score
+from recommender.engine.siding import compare_with_shuffles
+from recommender.engine.taste import Tastes, Terms
+from recommender.engine.votes import Sightings, Votes
+from recommender.engine.word_of_mouth import Friendships, Grapevine, fit_blend
+
+
+def fit_model(votes: Votes, features: Features) -> Model:
+    """The global step, from the whole log. Only this moves the pooled pulls."""
+    ratings = votes.ratings()
+    penalties = choose_penalties(ratings, features)
+    friends = Friendships.from_votes(votes)
+    model = Model(
+        crowd=fit_crowd(ratings, features, penalties),
+        fold_crowds=[
+            fit_crowd(votes.take(_folds(votes) != fold).ratings(), features, penalties)
+            for fold in range(constants.FOLDS)
+        ],
+        blend=fit_blend(ratings, features, friends, penalties, constants.VOTE_LEVELS),
+        okay_share=_okay_share(votes),
+    )
+    return _fit_forecast(model, votes, features)
+
+
+def fit_people(
+    model: Model, people: Iterable[int], votes: Votes, features: Features
+) -> dict[int, PersonFit]:
+    """The step for one batch of people, in a full fit or after their event closes.
+
+    `votes` holds at least `Votes.concerning(people)`, and `features` the places in those votes.
+    """
+    ids = np.unique(np.fromiter(people, np.int64))
+    tastes = Tastes.learn(model.crowd, votes.ratings(), features)
+    grapevine = Grapevine(tastes, Friendships.from_votes(votes), constants.VOTE_LEVELS)
+    pulls = fit_pulls_on(model, ids, votes, features)
+    return {
+        person: PersonFit(pulls[person].pulls, heard)
+        for person, heard in zip(ids.tolist(), grapevine.adjustments(ids, model.blend), strict=True)
+    }
+
+
+def fit_pulls_on(
+    model: Model, people: Ints, votes: Votes, features: Features
+) -> dict[int, PersonFit]:
+    """The cascade's part of `fit_people`."""
+    own = own_chance(unseen_own_inputs(model, votes, features), model.own_weights)
+    sightings = votes.sightings(votes.decisive & np.isin(votes.person, people))
+    lifts = _fit_lifts(model, votes, sightings, own)
+    pairs, seen, clear = compare_with_shuffles(votes, sightings, own)
+    like_lift, dislike_lift = lifts.like.at(pairs), lifts.dislike.at(pairs)
+    voter, source = split_keys(pairs)
+    columns = (
+        source,
+        (model.like_prior.pooled + like_lift).round(4),
+        (model.dislike_prior.pooled + dislike_lift).round(4),
+        seen,
+        clear & (np.maximum(like_lift, dislike_lift) > 0),
+    )
+    rows = [Pull(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+    starts, ends = np.searchsorted(voter, [people, people + 1])
+    return {
+        person: PersonFit(rows[start:end])
+        for person, start, end in zip(people.tolist(), starts, ends, strict=True)
+    }
+
+
+def score_held_out(votes: Votes, features: Features) -> HeldOut | None:
+    """Fit on the earlier events and forecast the later ones. None with too few votes to score."""
+    people = _sample_people(votes)
+    training, later = votes.attended_by(people).split()
+    scored = later.decisive & np.isin(later.person, people)
+    liked = later.liked[scored]
+    if len(liked) < constants.FEWEST_HELD_OUT or liked.all() or not liked.any():
+        return None
+
+    def forecast(model: Model, fits: dict[int, PersonFit]) -> Floats:
+        tastes = Tastes.learn(model.crowd, training.ratings(), features)
+        return forecast_votes(model, tastes, fits, later)[scored]
+
+    model = fit_model(training, features)
+    chance = forecast(model, fit_pulls_on(model, people, training, features))
+    return HeldOut(
+        **score(chance, liked),
+        votes=len(liked),
+        log_loss_with_no_fit=score(forecast(Model(), {}), liked)["log_loss"],
+        roc=roc_points(chance, liked),
+        calibration=calibration_points(chance, liked),
+    )
+
+
+def unseen_own_inputs(model: Model, votes: Votes, features: Features) -> Inputs:
+    """Each vote's own taste, from a taste model that has seen nothing of its event."""
+    inputs = {name: np.zeros(len(votes)) for name in constants.USUAL_OWN_WEIGHTS}
+    for fold, crowd in enumerate(model.fold_crowds):
+        inside = _folds(votes) == fold
+        tastes = Tastes.learn(crowd, votes.take(~inside).ratings(), features)
+        for name, values in own_inputs(tastes, votes.person[inside], votes.place[inside]).items():
+            inputs[name][inside] = values
+    return inputs
+
+
+def _okay_share(votes: Votes) -> float:
+    okays, imagined = np.sum(votes.value == constants.OKAY), constants.USUAL_OKAY_VOTES
+    cast = okays + votes.sided.sum()
+    return float((okays + imagined * constants.USUAL_OKAY_SHARE) / (cast + imagined))
+
+
+def _folds(votes: Votes) -> Ints:
+    return votes.event % constants.FOLDS
+
+
+def _sample_people(votes: Votes) -> Ints:
+    """Everyone, or in a large log a random few with their whole histories."""
+    people, counts = np.unique(votes.person, return_counts=True)
+    order = np.random.default_rng(constants.SEED).permutation(len(people))
+    before = np.cumsum(counts[order]) - counts[order]
+    return np.sort(people[order[before < constants.SAMPLE_VOTES]])
+
+
+def _rows(inputs: Inputs, keep: Bools) -> Inputs:
+    return {name: values[keep] for name, values in inputs.items()}
+
+
+def _fit_lifts(model: Model, votes: Votes, sightings: Sightings, own: Floats) -> Lifts:
+    def fit(side: float, prior: Prior) -> Terms:
+        trials = Trials.of(votes, sightings, own, side)
+        return Terms(trials.pairs, fit_pulls(trials, prior) - prior.pooled)
+
+    return Lifts(fit(constants.LIKE, model.like_prior), fit(constants.DISLIKE, model.dislike_prior))
+
+
+def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
+    """Add own preference, the cascade's priors and the forecast's weights, in that order."""
+    inputs, decisive = unseen_own_inputs(model, votes, features), votes.decisive
+    sightings = votes.sightings(decisive)
+    # Section 3.2: own preference shows in the votes that were cast with no other in view.
+    alone = decisive.copy()
+    alone[sightings.vote] = False
+    own_weights = fit_logistic(
+        _rows(inputs, alone), votes.liked[alone], constants.USUAL_OWN_WEIGHTS, constants.OWN_PENALTY
+    )
+    own = own_chance(inputs, own_weights)
+    model = replace(
+        model,
+        own_weights=own_weights,
+        like_prior=fit_prior(Trials.of(votes, sightings, own, constants.LIKE)),
+        dislike_prior=fit_prior(Trials.of(votes, sightings, own, constants.DISLIKE)),
+    )
+    sampled = decisive & np.isin(votes.person, _sample_people(votes))
+    sightings = votes.sightings(sampled)
+    # A pull that was fitted on a vote would foretell it, and be given far too much weight.
+    lift = np.zeros(len(sightings.vote))
+    for fold in range(constants.FOLDS):
+        inside = _folds(votes)[sightings.vote] == fold
+        lifts = _fit_lifts(model, votes, sightings.take(~inside), own)
+        lift[inside] = lifts.felt(votes, sightings.take(inside))
+    weights = fit_logistic(
+        _rows(View.before(votes, sightings, own, lift).inputs(own), sampled),
+        votes.liked[sampled],
+        constants.USUAL_FORECAST_WEIGHTS,
+        constants.FORECAST_PENALTY,
+    )
+    return replace(model, forecast_weights=weights)

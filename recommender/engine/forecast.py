@@ -1,0 +1,143 @@
+"""The two-sided forecast of a vote: logistic in own taste and the earlier votes in view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from recommender.engine import constants
+from recommender.engine.arrays import Bools, Floats, Ints, count_up, pair_keys, total_by
+from recommender.engine.model import Model, PersonFit, Pull
+from recommender.engine.regression import Inputs, Weights, logistic_chance, logit
+from recommender.engine.taste import Tastes, Terms
+from recommender.engine.votes import Sightings, Votes
+
+
+def own_inputs(tastes: Tastes, person: Ints, place: Ints) -> Inputs:
+    predicted = tastes.predict(person, place)
+    mean, count = tastes.recall(person, place, predicted)
+    return {
+        "bias": np.ones(len(person)),
+        "taste": predicted - constants.OKAY,
+        "known": (mean - predicted) * count / (count + constants.HALF_TRUSTED_VOTES),
+    }
+
+
+def own_chance(inputs: Inputs, weights: Weights) -> Floats:
+    """p(u|i): the chance of a like, rather than a dislike, with no other vote in view."""
+    margin = constants.OWN_MARGIN
+    return np.clip(logistic_chance(inputs, weights), margin, 1 - margin)
+
+
+class Lifts(NamedTuple):
+    """How far each (voter, source) pair's pulls are above the pooled ones."""
+
+    like: Terms
+    dislike: Terms
+
+    @classmethod
+    def of(cls, model: Model, fits: Mapping[int, PersonFit]) -> Self:
+        voter = np.repeat(np.array(list(fits), np.int64), [len(f.pulls) for f in fits.values()])
+        rows = [pull for fit in fits.values() for pull in fit.pulls]
+        source, like, dislike, *_ = np.array(rows, float).reshape(-1, len(Pull._fields)).T
+        keys = pair_keys(voter, source.astype(np.int64))
+        order = np.argsort(keys)
+        return cls(
+            Terms(keys[order], like[order] - model.like_prior.pooled),
+            Terms(keys[order], dislike[order] - model.dislike_prior.pooled),
+        )
+
+    def among(self, people: Ints) -> tuple[Floats, Floats]:
+        """A row a voter and a column a source, for likes and for dislikes."""
+        keys = pair_keys(people[:, None], people[None, :])
+        return self.like.at(keys), self.dislike.at(keys)
+
+    def felt(self, votes: Votes, sightings: Sightings) -> Floats:
+        keys = pair_keys(votes.person[sightings.vote], votes.person[sightings.earlier])
+        return np.where(votes.liked[sightings.earlier], self.like.at(keys), self.dislike.at(keys))
+
+
+@dataclass(frozen=True)
+class View:
+    """The earlier votes that a voter has in view, summed up.
+
+    A vote's surprise is how far it went against its caster's own taste: a dislike from someone
+    who likes everything says more.
+    """
+
+    likes: Floats
+    dislikes: Floats
+    last: Floats
+    mood: Floats
+    like_surprise: Floats
+    dislike_surprise: Floats
+    like_pull: Floats
+    dislike_pull: Floats
+
+    @classmethod
+    def of(cls, size: int, viewer: Ints, liked: Bools, own: Floats, lift: Floats) -> Self:
+        """From a row for each vote in view, sorted by viewer and then by time."""
+        counts = np.bincount(viewer, minlength=size)
+        age = counts[viewer] - 1 - count_up(counts)
+        sign = np.where(liked, 1.0, -1.0)
+        parts: list[Floats | Bools] = [
+            liked,
+            ~liked,
+            sign * (age == 0),
+            sign * constants.RECENCY**age,
+            liked * (1 - own),
+            ~liked * own,
+            liked * lift,
+            ~liked * lift,
+        ]
+        return cls(*(total_by(viewer, part, size) for part in parts))
+
+    @classmethod
+    def before(cls, votes: Votes, sightings: Sightings, own: Floats, lift: Floats) -> Self:
+        """What was in view of each vote in a log."""
+        vote, earlier = sightings
+        return cls.of(len(votes), vote, votes.liked[earlier], own[earlier], lift)
+
+    def after(self, liked: Bools, disliked: Bools, own: Floats) -> Self:
+        """With one more vote, where one was cast. Pulls depend on who looks, and are left alone."""
+        sign = liked.astype(np.float32) - disliked
+        cast = liked | disliked
+        return replace(
+            self,
+            likes=self.likes + liked,
+            dislikes=self.dislikes + disliked,
+            last=np.where(cast, sign, self.last),
+            mood=np.where(cast, sign + constants.RECENCY * self.mood, self.mood),
+            like_surprise=self.like_surprise + liked * (1 - own),
+            dislike_surprise=self.dislike_surprise + disliked * own,
+        )
+
+    def inputs(self, own: Floats) -> Inputs:
+        seen = self.likes + self.dislikes
+        damping = 1 / np.sqrt(np.maximum(seen, 1))
+        return {
+            "bias": np.ones_like(seen),
+            "own": logit(own),
+            "own_alone": logit(own) / (1 + seen),
+            "balance": np.log((1 + self.likes) / (1 + self.dislikes)),
+            "any_like": np.minimum(self.likes, 1),
+            "any_dislike": np.minimum(self.dislikes, 1),
+            "share": (self.likes - self.dislikes) * damping**2,
+            "last": self.last,
+            "mood": self.mood,
+            "like_surprise": self.like_surprise * damping,
+            "dislike_surprise": self.dislike_surprise * damping,
+            "like_pull": self.like_pull,
+            "dislike_pull": self.dislike_pull,
+        }
+
+
+def forecast_votes(
+    model: Model, tastes: Tastes, fits: Mapping[int, PersonFit], votes: Votes
+) -> Floats:
+    """The chance that each vote is a like, not a dislike, from the votes before it."""
+    own = own_chance(own_inputs(tastes, votes.person, votes.place), model.own_weights)
+    sightings = votes.sightings(np.ones(len(votes), bool))
+    view = View.before(votes, sightings, own, Lifts.of(model, fits).felt(votes, sightings))
+    return logistic_chance(view.inputs(own), model.forecast_weights)

@@ -1,0 +1,1 @@
+"""Measures the engine on files, on the app's own history and in simulation. Needs no Django."""
