@@ -49,7 +49,7 @@ class PlaceAdmin(LargeTableAdmin[Place]):
     search_fields = ["search_words__contains"]
     search_help_text = _("By name, cuisine, street or town.")
     ordering = ["-pk"]
-    sortable_by: list[str] = []
+    sortable_by = []
     raw_id_fields = ["owner"]
     readonly_fields = ["osm_id", "yelp_id", "owner_gone"]
     actions = ["retire"]

@@ -8,10 +8,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from groupvote.outbox.jobs import enqueue
-from groupvote.places.geo import Point, boxes_around, distance_m, distances_m
+from groupvote.places.geo import Point, boxes_around, distance_m
 from groupvote.places.importing import store_places
 from groupvote.places.models import Area, Place
-from groupvote.places.sources import ServiceDown, overpass
+from groupvote.places.sources import overpass
 
 State = Area.State
 
@@ -63,15 +63,11 @@ def covering_area(point: Point, radius_m: int) -> Area | None:
 
 def fill_area(area: Area) -> None:
     """Raises ServiceDown, with the catalogue as it was and the cause on the area."""
-    mapped = Place.objects.live().public().exclude(osm_id=None).around(area.point, area.radius_m)
-    inside = [
-        place_id
-        for place_id, latitude, longitude in mapped.values_list("pk", "latitude", "longitude")
-        if distances_m(area.point, latitude, longitude) <= area.radius_m
-    ]
+    mapped = Place.objects.live().exclude(osm_id=None)
+    inside = mapped.ids_within(area.point, area.radius_m)
     try:
         outcome = store_places(overpass.fetch_area(area.point, area.radius_m), replacing=inside)
-    except ServiceDown as error:
+    except Exception as error:  # Whatever the cause, the page must stop waiting.
         _record(area, State.FAILED, str(error))
         raise
     _record(area, State.READY, f"{outcome}, {outcome.retired} retired")

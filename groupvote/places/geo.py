@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,16 +29,19 @@ class Box(NamedTuple):
 
 def distances_m(origin: Point, latitudes: ArrayLike, longitudes: ArrayLike) -> NDArray[np.float64]:
     """As the crow flies; NaN where a coordinate is NaN."""
-    start, end = math.radians(origin.latitude), np.radians(latitudes)
-    across = np.radians(longitudes) - math.radians(origin.longitude)
-    haversine = (
-        np.sin((end - start) / 2) ** 2 + math.cos(start) * np.cos(end) * np.sin(across / 2) ** 2
-    )
+    haversine = _haversine(np, origin, latitudes, longitudes)
     return np.asarray(2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(haversine, 1))))
 
 
 def distance_m(a: Point, b: Point) -> float:
-    return float(distances_m(a, *b))
+    return 2 * EARTH_RADIUS_M * math.asin(math.sqrt(min(_haversine(math, a, *b), 1)))
+
+
+def _haversine(maths: ModuleType, origin: Point, latitude: Any, longitude: Any) -> Any:
+    """With numpy for arrays, or with math, which is much quicker for a single point."""
+    start, end = math.radians(origin.latitude), maths.radians(latitude)
+    up, across = end - start, maths.radians(longitude) - math.radians(origin.longitude)
+    return maths.sin(up / 2) ** 2 + math.cos(start) * maths.cos(end) * maths.sin(across / 2) ** 2
 
 
 def boxes_around(point: Point, radius_m: float) -> list[Box]:

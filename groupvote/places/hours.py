@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 
-from opening_hours import OpeningHours, ParserError, State
+# The library's type stubs leave out ParserError.
+from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
 from groupvote.places.models import Place
 

@@ -34,6 +34,7 @@ class Outcome:
     added: int = 0
     updated: int = 0
     retired: int = 0
+    without_coordinates: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
 
     def __str__(self) -> str:
@@ -41,12 +42,14 @@ class Outcome:
         return _("%(added)d added, %(updated)d updated, %(skipped)d skipped") % counts
 
     @property
-    def reasons(self) -> list[str]:
-        return [f"{reason.label}: {count}" for reason, count in self.skipped.most_common()]
+    def remarks(self) -> list[str]:
+        counts = [(str(reason.label), count) for reason, count in self.skipped.most_common()]
+        counts.append((_("Read without coordinates"), self.without_coordinates))
+        return [f"{what}: {count}" for what, count in counts if count]
 
     @property
     def in_full(self) -> str:
-        return ". ".join([str(self), *self.reasons]) + "."
+        return ". ".join([str(self), *self.remarks]) + "."
 
 
 def import_places(
@@ -118,6 +121,7 @@ def _places(records: Iterable[Record], owner: Person | None, outcome: Outcome) -
         if owner and record.osm_id:
             # An element's id belongs to the public place alone.
             record.link, record.osm_id = record.details_url, None
+        outcome.without_coordinates += record.point is None
         record.pk = number
         record.derive_keys()
         yield record

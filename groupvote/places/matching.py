@@ -19,15 +19,18 @@ def same_details(a: Place, b: Place) -> bool:
         return True
     if a.yelp_id and b.yelp_id:
         return a.yelp_id == b.yelp_id
-    same_name = key_of(a.display_name) == key_of(b.display_name)
-    if not (a.point and b.point):
-        return same_name and not _differ(a.address, b.address) and not _differ(a.town, b.town)
-    if a.source == b.source != Source.TYPED and _differ(a.address, b.address):
+    here, there, both_mapped = a.point, b.point, a.osm_id and b.osm_id
+    if here and there:
+        if distance_m(here, there) > (SAME_BUILDING_M if both_mapped else SAME_PLACE_M):
+            return False
+        # One source spells its addresses one way, so two addresses there mean two branches.
+        if a.source == b.source != Source.TYPED and here != there and _differ(a.address, b.address):
+            return False
+        if not both_mapped and _one_extends_the_other(a.display_name, b.display_name):
+            return True
+    elif _differ(a.address, b.address) or _differ(a.town, b.town):
         return False
-    if a.osm_id and b.osm_id:
-        return same_name and distance_m(a.point, b.point) <= SAME_BUILDING_M
-    alike = same_name or _one_extends_the_other(a.display_name, b.display_name)
-    return alike and distance_m(a.point, b.point) <= SAME_PLACE_M
+    return key_of(a.display_name) == key_of(b.display_name)
 
 
 def square_keys(place: Place) -> list[str]:

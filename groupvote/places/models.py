@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any, Self
 from urllib.parse import quote, urlencode
 
+import numpy as np
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
@@ -16,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from groupvote.people.tastes import Need
 from groupvote.places.cuisines import cuisine_label
-from groupvote.places.geo import Point, boxes_around
+from groupvote.places.geo import Point, boxes_around, distances_m
 from groupvote.places.signals import places_changed
 from groupvote.places.words import KEY_LENGTH, key_of, searchable
 
@@ -26,8 +27,8 @@ PUBLIC = Q(owner__isnull=True, owner_gone=False)
 # Each need is answered by the field of the same name.
 NEED_FIELDS = tuple(Need.values)
 DIETS = tuple(need for need in NEED_FIELDS if need != Need.STEP_FREE)
-# About a kilometre. Namesakes are compared square by square, so a chain's size costs nothing.
-SQUARES_A_DEGREE = 100
+# About 500 m. Namesakes are compared square by square, so a chain's size costs nothing.
+SQUARES_A_DEGREE = 200
 
 
 class Kind(models.TextChoices):
@@ -88,6 +89,13 @@ class PlaceQuerySet(models.QuerySet["Place"]):
                 latitude__range=(box.south, box.north), longitude__range=(box.west, box.east)
             )
         return self.filter(inside)
+
+    def ids_within(self, point: Point, radius_m: float) -> list[int]:
+        """The places in the circle itself, the nearest first."""
+        rows = self.around(point, radius_m).values_list("pk", "latitude", "longitude")
+        ids, latitudes, longitudes = np.array(rows, dtype=float).reshape(-1, 3).T
+        distances = distances_m(point, latitudes, longitudes)
+        return [int(ids[at]) for at in distances.argsort() if distances[at] <= radius_m]
 
     def unused(self) -> Self:
         """Places that nothing in any other app refers to."""

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from groupvote.places.geo import Point, centre_of, distance_m, distances_m, timezone_at
+from groupvote.places.geo import Point, centre_of, distance_m, timezone_at
 from groupvote.places.models import Catalogue, Place
 from groupvote.places.word_index import TYPO_FROM_LETTERS
 from groupvote.places.words import words_of
@@ -52,10 +52,10 @@ def match_towns(text: str, limit: int) -> list[Spot]:
 
 def describe(point: Point) -> Spot:
     """Words for a pin: the nearest address in the catalogue, or else its coordinates."""
-    around = Place.objects.live().public().around(point, ADDRESS_WITHIN_M).exclude(address="")
-    rows = around.values_list("latitude", "longitude", "address", "town")
-    nearest = min(rows, key=lambda row: float(distances_m(point, row[0], row[1])), default=None)
-    where = ", ".join(filter(None, nearest[2:])) if nearest else "{:.3f}, {:.3f}".format(*point)
+    addressed = Place.objects.live().public().exclude(address="")
+    nearest = addressed.filter(pk__in=addressed.ids_within(point, ADDRESS_WITHIN_M)[:1])
+    parts = nearest.values_list("address", "town").first() or [f"{each:.3f}" for each in point]
+    where = ", ".join(filter(None, parts))
     return Spot(_("Near %(where)s") % {"where": where}, point)
 
 

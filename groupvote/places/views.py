@@ -2,7 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -66,9 +66,11 @@ def mine(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @login_required
 def remove(request: SignedInRequest, place_id: int) -> HttpResponse:
-    place = get_object_or_404(Place.objects.listed_by([request.user.pk]), pk=place_id)
-    remove_from_list(Place.objects.filter(pk=place.pk))
-    messages.success(request, _("%(name)s is off your list.") % {"name": place.name})
+    places = Place.objects.listed_by([request.user.pk]).filter(pk=place_id)
+    # A second tap finds it gone already, which is no error.
+    if place := places.first():
+        remove_from_list(places)
+        messages.success(request, _("%(name)s is off your list.") % {"name": place.name})
     return redirect(reverse("places:mine", query={"page": request.POST.get("page", "1")}))
 
 

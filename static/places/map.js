@@ -55,7 +55,9 @@ async function showPlaces(canvas) {
     // Keep neighbours across the 180th meridian on the same copy of the world.
     point[1] += 360 * Math.round(((centre ?? points[0] ?? point)[1] - point[1]) / 360);
     points.push(point);
-    L.marker(point, { title: dataset.name, alt: dataset.name }).bindPopup(popup(dataset, canvas.dataset.way)).addTo(map);
+    L.marker(point, { title: dataset.name, alt: dataset.name })
+      .bindPopup(popup(dataset, canvas.dataset.way), { maxWidth: 200 })
+      .addTo(map);
   }
   if (points.length) map.fitBounds(points, { padding: [40, 40], maxZoom: 16, animate: false });
 }

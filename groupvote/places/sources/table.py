@@ -41,6 +41,10 @@ def place_from_columns(columns: Mapping[str, Any], point: Point | None) -> Recor
 
 
 def _position(row: Row) -> Point | None:
+    if pair := row["coordinates"]:
+        # As a map copies them: "55.95, -3.19".
+        latitude, _comma, longitude = pair.partition(";" if ";" in pair else ",")
+        row = Row(row.line, {"latitude": latitude, "longitude": longitude})
     if not (row["latitude"] or row["longitude"]):
         return None
     if not (row["latitude"] and row["longitude"]):

@@ -15,9 +15,10 @@ KINDS = frozenset(Kind.values)
 ALIASES = {
     alias: tag
     for tag, aliases in {
-        "name": "title place place_name restaurant restaurant_name business_name",
-        "latitude": "lat y",
-        "longitude": "lon lng long x",
+        "name": "title titel place place_name restaurant restaurant_name business_name",
+        "latitude": "lat @lat y",
+        "longitude": "lon @lon lng long x",
+        "coordinates": "position latlng lat_lon",
         "kind": "type category",
         "cuisine": "cuisines",
         "addr:full": "address street_address full_address",
@@ -62,7 +63,9 @@ def place_from_tags(tags: Mapping[str, Any], point: Point | None, osm_id: str | 
     if not name:
         return Skip.NO_NAME
 
-    cuisines = parse_cuisines(text_of(tags, "cuisine"))
+    # A list's "type" may be a kind, such as "Pub", or a cuisine, such as "Thai".
+    sort = text_of(tags, "kind")
+    cuisines = parse_cuisines(text_of(tags, "cuisine") or ("" if _kind(sort) else sort))
     diets = {diet: diet in cuisines or _answer(tags, f"diet:{diet}") for diet in DIETS}
     if diets["vegan"]:
         diets["vegetarian"] = True
@@ -72,7 +75,7 @@ def place_from_tags(tags: Mapping[str, Any], point: Point | None, osm_id: str | 
     website = text_of(tags, "website", "contact:website", "url").partition(";")[0]
     return Place(
         name=name[:200],
-        kind=kind or _kind(text_of(tags, "kind")),
+        kind=kind or _kind(sort),
         cuisines=cuisines,
         address=_address(tags)[:200],
         town=text_of(tags, "addr:city", "addr:town", "addr:village")[:100],

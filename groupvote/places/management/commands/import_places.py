@@ -36,5 +36,5 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {error}. Nothing was imported.") from error
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        for line in *outcome.reasons, str(outcome):
+        for line in *outcome.remarks, str(outcome):
             self.stdout.write(line)
