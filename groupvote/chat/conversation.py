@@ -1,0 +1,41 @@
+from django.utils.translation import gettext as _
+
+from groupvote.chat.models import Message
+from groupvote.common.errors import RefusalError
+from groupvote.common.limits import RateLimit
+from groupvote.events.access import require_status
+from groupvote.events.clockwork import send_digest_soon
+from groupvote.events.models import Event, Participant, Status
+from groupvote.events.versions import changing
+
+MOST_MESSAGES = 10_000
+# For each participant, so that an office behind one network address shares no limit.
+MESSAGES = RateLimit("messages", count=300, seconds=600)
+
+
+def post_message(author: Participant, text: str, option_id: int | None = None) -> Message:
+    """The chat stays open after the decision, for "running late" and "we're at the back"."""
+    event = author.event
+    MESSAGES.spend(author.pk, field="text")
+    with changing(event, reshapes=False):
+        require_status(event, Status.OPEN, Status.ENDED, Status.CLOSED)
+        if option_id is not None and not event.options.filter(pk=option_id).exists():
+            raise RefusalError("option", _("There is no such option in this event."))
+        # Each message raises the version, so a low version saves the count.
+        if event.version > MOST_MESSAGES and event.messages.count() >= MOST_MESSAGES:
+            raise RefusalError(
+                "text", _("An event holds %(most)d messages.") % {"most": MOST_MESSAGES}
+            )
+        send_digest_soon(event)
+        return event.messages.create(
+            author=author, option_id=option_id, text=text, sequence=event.version
+        )
+
+
+def latest_messages(
+    event: Event, limit: int, *, after_version: int = 0, before_version: int | None = None
+) -> list[Message]:
+    """The last `limit` in that span, oldest first."""
+    last = event.version if before_version is None else min(before_version - 1, event.version)
+    span = event.messages.filter(sequence__range=(after_version + 1, last))
+    return list(span.order_by("-sequence")[:limit])[::-1]

@@ -1,0 +1,56 @@
+"""Who may see and do what."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import ConflictError
+from groupvote.events.models import Event, Participant, ParticipantQuerySet, Status
+from groupvote.people.models import Person
+
+
+def participations(person: Person) -> ParticipantQuerySet:
+    """A draft is its organisers' secret."""
+    visible = Q(is_organiser=True) | ~Q(event__status=Status.DRAFT)
+    return Participant.objects.present().filter(visible, person=person).select_related("event")
+
+
+def participant_in(event_id: int, person: Person) -> Participant:
+    """Outsiders get a 404, and so never learn that the event exists."""
+    participant = get_object_or_404(participations(person), event=event_id)
+    participant.person = person
+    return participant
+
+
+def require_account(person: Person) -> None:
+    """Only confirmed accounts make the server send mail to others."""
+    if person.confirmed_at is None:
+        raise PermissionDenied(_("Sign-up is closed here, so this address cannot organise."))
+
+
+def require_status(event: Event, *allowed: Status) -> None:
+    if event.status not in allowed:
+        reasons = {
+            Status.DRAFT: _("The invitations have not been sent yet."),
+            Status.OPEN: _("Voting is still open."),
+            Status.ENDED: _("Voting has ended."),
+            Status.CLOSED: _("This event has been decided."),
+            Status.CANCELLED: _("This event was cancelled."),
+        }
+        raise ConflictError("status", reasons[Status(event.status)])
+
+
+def require_voting(event: Event) -> None:
+    require_status(event, Status.OPEN)
+    if not event.takes_votes:
+        raise ConflictError("status", _("Voting has ended."))
+
+
+def list_owners(event: Event) -> list[int]:
+    """The people whose private places this event may use.
+
+    An invitee's places count once they have voted here; being invited must reveal nothing.
+    """
+    sharing = Q(is_organiser=True, person=event.organiser_id) | Q(first_voted_at__isnull=False)
+    return list(event.participants.present().filter(sharing).values_list("person", flat=True))

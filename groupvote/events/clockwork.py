@@ -1,0 +1,53 @@
+"""What an event sets in motion for later. The outbox finds each handler, in `board`, by name."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from groupvote.events.models import Event, Status
+from groupvote.outbox.jobs import cancel, enqueue
+
+# Long enough for a burst of edits, or a conversation, to go out as one mail.
+NEWS_DELAY = timedelta(minutes=2)
+DIGEST_DELAY = timedelta(minutes=30)
+# Long enough for the last person to finish the rest of their votes.
+ALL_ANSWERED_DELAY = timedelta(minutes=1)
+REMIND_BEFORE = timedelta(hours=24)
+SOONEST_REMINDER = timedelta(minutes=30)
+
+
+def set_timers(event: Event) -> None:
+    """Call whenever the status, the start or the deadline has changed."""
+    for name in ("reach_deadline", "remind"):
+        cancel(_key(name, event))
+    if event.status != Status.OPEN or event.is_sample:
+        return
+    if event.deadline:
+        _enqueue("reach_deadline", event, event.deadline)
+    end = event.deadline or event.starts_at
+    lead = min(REMIND_BEFORE, (end - timezone.now()) / 2)
+    if not event.quiet and not event.reminded_at and lead >= SOONEST_REMINDER:
+        _enqueue("remind", event, end - lead)
+
+
+def tell_news_soon(event: Event) -> None:
+    if event.status == Status.CLOSED or (event.sent_at and not event.quiet):
+        _enqueue("tell_news", event, timezone.now() + NEWS_DELAY)
+
+
+def send_digest_soon(event: Event) -> None:
+    if not event.quiet:
+        _enqueue("send_digest", event, timezone.now() + DIGEST_DELAY)
+
+
+def check_answers_soon(event: Event) -> None:
+    if not event.quiet and not event.all_answered_at:
+        _enqueue("check_answers", event, timezone.now() + ALL_ANSWERED_DELAY)
+
+
+def _enqueue(name: str, event: Event, due_at: datetime) -> None:
+    enqueue(name, {"event_id": event.pk}, due_at=due_at, key=_key(name, event))
+
+
+def _key(name: str, event: Event) -> str:
+    return f"{name}:{event.pk}"

@@ -1,0 +1,142 @@
+"""Who is in an event, and what each says of themselves there."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from uuid import uuid4
+
+from django.db.models import Count, Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import RefusalError
+from groupvote.events.clockwork import check_answers_soon
+from groupvote.events.models import Event, Member, Participant, Status
+from groupvote.events.versions import changing
+from groupvote.people.accounts import state_tastes
+from groupvote.people.addresses import Invitee
+from groupvote.people.models import Person
+from groupvote.people.tastes import Need, Tastes
+
+MOST_PEOPLE = 500
+MOST_PLUS_ONES = 5
+FRIENDS_FROM_LAST_EVENTS = 100
+
+
+def add_guests(event: Event, invitees: Sequence[Invitee]) -> list[Participant]:
+    """Those who were not in the event before. Call it while `changing` an event that is live."""
+    check_room(len(invitees), field="invitees")
+    people = Person.objects.for_addresses([invitee.email for invitee in invitees])
+    names = {people[email].pk: name for email, name in invitees}
+    known = {guest.person_id: guest for guest in event.participants.all()}
+    staying = {person_id for person_id, guest in known.items() if not guest.removed_at}
+    check_room(len(staying | names.keys()), field="invitees")
+
+    returning = [known[pk] for pk in names if pk in known and pk not in staying]
+    for guest in returning:
+        guest.removed_at = guest.invited_at = None
+        guest.save(update_fields=["removed_at", "invited_at"])
+    shared_needs = dict(event.circle.members.values_list("person", "needs")) if event.circle else {}
+    return returning + Participant.objects.bulk_create(
+        Participant(event=event, person_id=pk, name=name, needs=shared_needs.get(pk, []))
+        for pk, name in names.items()
+        if pk not in known
+    )
+
+
+def check_room(people: int, *, field: str) -> None:
+    if people > MOST_PEOPLE:
+        raise RefusalError(field, _("An event holds %(most)d people.") % {"most": MOST_PEOPLE})
+
+
+def remove_guest(guest: Participant) -> None:
+    """Their votes leave the tally and their link dies. Nothing of theirs is deleted."""
+    event = guest.event
+    with changing(event):
+        refuse_if_host(guest)
+        _update(guest, removed_at=timezone.now(), is_organiser=False, link_key=uuid4())
+        if event.guest_of_honour_id == guest.pk:
+            event.guest_of_honour = None
+        check_answers_soon(event)
+
+
+def set_co_organiser(guest: Participant, *, is_organiser: bool) -> None:
+    with changing(guest.event):
+        refuse_if_host(guest)
+        if is_organiser and not guest.person.email:
+            raise RefusalError(
+                "is_organiser", _("A co-organiser signs in by mail, so they need an address first.")
+            )
+        _update(guest, is_organiser=is_organiser)
+
+
+def rename(participant: Participant, name: str) -> None:
+    with changing(participant.event):
+        _update(participant, name=name)
+
+
+def answer_invitation(participant: Participant, *, declined: bool, plus_ones: int = 0) -> None:
+    with changing(participant.event):
+        _update(participant, declined=declined, plus_ones=0 if declined else plus_ones)
+        if participant.event.status == Status.OPEN:
+            check_answers_soon(participant.event)
+
+
+def share_tastes(participant: Participant, tastes: Tastes, *, with_circle: bool = False) -> None:
+    """With this event, and the needs with its circle too if they say so."""
+    event = participant.event
+    with changing(event):
+        state_tastes(participant, tastes)
+        if with_circle:
+            membership = Member.objects.filter(circle=event.circle_id, person=participant.person_id)
+            membership.update(needs=tastes.needs)
+
+
+def group_needs(event: Event, participants: Iterable[Participant]) -> list[Need]:
+    """The group's needs, which are shown without names."""
+    stated = {need for each in participants if not each.declined for need in each.needs}
+    return [need for need in Need if need in stated or need in event.needs]
+
+
+def distinct_names(participants: Iterable[Participant]) -> dict[int, str]:
+    """By participant. The second Peter is "Peter (2)"."""
+    taken: Counter[str] = Counter()
+    names = {}
+    for participant in participants:
+        name = participant.name
+        while taken[name.casefold()]:
+            taken[participant.name.casefold()] += 1
+            name = f"{participant.name} ({taken[participant.name.casefold()]})"
+        taken[name.casefold()] += 1
+        names[participant.pk] = name
+    return names
+
+
+def friends_of(person: Person, limit: int) -> list[Invitee]:
+    """Most shared events first. Only events that they organised: guests see no addresses."""
+    organised = Participant.objects.present().filter(person=person, is_organiser=True)
+    recent = list(
+        organised.order_by("-pk").values_list("event", flat=True)[:FRIENDS_FROM_LAST_EVENTS]
+    )
+    shared = (
+        Participant.objects.present()
+        .filter(event__in=recent, joined_by_link=False)
+        .exclude(person=person)
+        .values("person")
+        .annotate(events=Count("pk"), latest=Max("pk"))
+        .order_by("-events", "-latest")
+    )
+    latest = [row["latest"] for row in shared[:limit]]
+    rows = Participant.objects.filter(pk__in=latest).values_list("pk", "person__email", "name")
+    friends = {pk: Invitee(email, name) for pk, email, name in rows if email}
+    return [friends[pk] for pk in latest if pk in friends]
+
+
+def refuse_if_host(guest: Participant) -> None:
+    if guest.person_id == guest.event.organiser_id:
+        raise RefusalError("participant", _("Whoever made the event stays its organiser."))
+
+
+def _update(participant: Participant, **fields: object) -> None:
+    for name, value in fields.items():
+        setattr(participant, name, value)
+    participant.save(update_fields=list(fields))

@@ -1,0 +1,284 @@
+import uuid
+from datetime import datetime, timedelta
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.urls import reverse
+from django.utils.timezone import now
+from django.utils.translation import gettext_lazy as _
+
+from groupvote.common.locales import format_moment
+from groupvote.people.addresses import NAME_LENGTH
+from groupvote.people.models import Person
+from groupvote.people.tastes import Budget, HasTastes
+from groupvote.places.forms import DEFAULT_RADIUS_M, LONGEST_LOCATION
+from groupvote.places.geo import Point
+from groupvote.places.models import LATITUDE, LONGITUDE, Place
+
+TITLE_LENGTH = 120
+NOTE_LENGTH = 2000
+OPTION_NAME_LENGTH = 200
+
+
+class Category(models.TextChoices):
+    BREAKFAST = "breakfast", _("Breakfast")
+    LUNCH = "lunch", _("Lunch")
+    DINNER = "dinner", _("Dinner")
+    COFFEE = "coffee", _("Coffee")
+    DRINKS = "drinks", _("Drinks")
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    OPEN = "open", _("Voting")
+    ENDED = "ended", _("Voting has ended")
+    CLOSED = "closed", _("Decided")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+def validate_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValidationError(_("Give a time zone by its name, such as Europe/Helsinki.")) from None
+
+
+class Outing(models.Model):
+    """What a circle hands down to each of its events."""
+
+    title = models.CharField(max_length=TITLE_LENGTH)
+    category = models.CharField(max_length=10, choices=Category, default=Category.DINNER)
+    location = models.CharField(max_length=LONGEST_LOCATION, blank=True)
+    latitude = models.FloatField(null=True, blank=True, validators=LATITUDE)
+    longitude = models.FloatField(null=True, blank=True, validators=LONGITUDE)
+    radius_m = models.PositiveIntegerField(default=DEFAULT_RADIUS_M)
+    timezone = models.CharField(max_length=64, validators=[validate_zone])
+    needs = models.JSONField(default=list, blank=True)
+    budget = models.PositiveSmallIntegerField(choices=Budget, null=True, blank=True)
+    take_turns = models.BooleanField(
+        default=True, help_text="Whoever lost the recent votes counts more in the suggestions."
+    )
+    created_at = models.DateTimeField(default=now)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def point(self) -> Point | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return Point(self.latitude, self.longitude)
+
+    def local(self, when: datetime) -> datetime:
+        return when.astimezone(ZoneInfo(self.timezone))
+
+
+OUTING_FIELDS = [field.name for field in Outing._meta.fields if field.name != "created_at"]
+
+
+class Repeat(models.TextChoices):
+    NEVER = "never"
+    WEEKLY = "weekly"
+    PAUSED = "paused"
+
+
+class Circle(Outing):
+    """A saved group, with its own places and history, that may meet every week."""
+
+    owner = models.ForeignKey(Person, models.CASCADE, related_name="own_circles")
+    places = models.ManyToManyField(Place, blank=True, related_name="+")
+    repeat = models.CharField(max_length=6, choices=Repeat, default=Repeat.NEVER)
+    next_meal_at = models.DateTimeField(null=True, blank=True)
+    opens_hours_before = models.PositiveSmallIntegerField(default=48)
+    closes_hours_before = models.PositiveSmallIntegerField(default=2)
+
+    def get_absolute_url(self) -> str:
+        return reverse("circle", args=[self.pk])
+
+    @property
+    def next_meal(self) -> datetime | None:
+        return self.local(self.next_meal_at) if self.next_meal_at else None
+
+    @property
+    def next_vote_opens(self) -> datetime | None:
+        meal = self.next_meal
+        return meal - timedelta(hours=self.opens_hours_before) if meal else None
+
+
+class Member(models.Model):
+    circle = models.ForeignKey(Circle, models.CASCADE, related_name="members")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    name = models.CharField(max_length=NAME_LENGTH)
+    needs = models.JSONField(default=list, blank=True, help_text="Shared with this circle.")
+    has_left = models.BooleanField(default=False, help_text="Left, and cannot be added again.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["circle", "person"], name="member_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Event(Outing):
+    organiser = models.ForeignKey(Person, models.CASCADE, related_name="own_events")
+    circle = models.ForeignKey(
+        Circle, models.SET_NULL, null=True, blank=True, related_name="events"
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    note = models.TextField(blank=True)
+    starts_at = models.DateTimeField(db_index=True)
+    deadline = models.DateTimeField(null=True, blank=True)
+    announce_at_deadline = models.BooleanField(default=False)
+    hide_votes = models.BooleanField(default=False)
+    quiet = models.BooleanField(default=False, help_text="No reminders, notices or digests.")
+    is_sample = models.BooleanField(default=False)
+    guest_of_honour = models.ForeignKey(
+        "Participant", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    share_key = models.UUIDField(
+        null=True, default=uuid.uuid4, editable=False, help_text="Empty while sharing is off."
+    )
+
+    chosen_place = models.ForeignKey(
+        "Option", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    decision_note = models.TextField(blank=True)
+    calendar_uid = models.UUIDField(default=uuid.uuid4, editable=False)
+    calendar_sequence = models.PositiveIntegerField(
+        default=0, editable=False, help_text="0 until a calendar entry has gone out."
+    )
+
+    sent_at = models.DateTimeField(null=True, editable=False)
+    edited_at = models.DateTimeField(null=True, editable=False)
+    news_told_at = models.DateTimeField(null=True, editable=False)
+    chat_told_at = models.DateTimeField(null=True, editable=False)
+    reminded_at = models.DateTimeField(null=True, editable=False)
+    all_answered_at = models.DateTimeField(null=True, editable=False)
+    revealed_at = models.DateTimeField(null=True, editable=False)
+    closed_at = models.DateTimeField(null=True, editable=False, db_index=True)
+
+    version = models.PositiveIntegerField(default=1, editable=False)
+    shape_version = models.PositiveIntegerField(
+        default=1, editable=False, help_text="The last change that was no vote or message."
+    )
+
+    def get_absolute_url(self) -> str:
+        return reverse("event", kwargs={"event_id": self.pk})
+
+    @property
+    def start(self) -> datetime:
+        return self.local(self.starts_at)
+
+    @property
+    def local_deadline(self) -> datetime | None:
+        return self.local(self.deadline) if self.deadline else None
+
+    @property
+    def takes_votes(self) -> bool:
+        # The job that ends voting may be late; the deadline is not.
+        return self.status == Status.OPEN and not (self.deadline and self.deadline <= now())
+
+    @property
+    def takes_options(self) -> bool:
+        return self.status == Status.DRAFT or self.takes_votes
+
+    @property
+    def votes_hidden(self) -> bool:
+        return self.hide_votes and self.revealed_at is None
+
+    @property
+    def has_taken_place(self) -> bool:
+        return self.status == Status.CLOSED and self.starts_at < now()
+
+
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def present(self) -> Self:
+        return self.filter(removed_at=None)
+
+    def coming(self) -> Self:
+        return self.present().filter(declined=False)
+
+
+class Participant(HasTastes):
+    """One person in one event. All that a personal link can read or change is on this row."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="participants", db_index=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="participations")
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_organiser = models.BooleanField(default=False)
+    link_key = models.UUIDField(default=uuid.uuid4, editable=False)
+    joined_by_link = models.BooleanField(default=False)
+    unconfirmed_email = models.EmailField(blank=True)
+    declined = models.BooleanField(default=False)
+    plus_ones = models.PositiveSmallIntegerField(default=0)
+    locale = models.CharField(max_length=12, blank=True)
+    muted = models.BooleanField(default=False, help_text="Gets no mail about this event.")
+    wants_digest = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=now)
+    invited_at = models.DateTimeField(null=True, blank=True)
+    first_voted_at = models.DateTimeField(null=True, blank=True)
+    removed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ParticipantQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "person"], name="participant_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Kind(models.TextChoices):
+    PLACE = "place"
+    TIME = "time"
+
+
+class OptionQuerySet(models.QuerySet["Option"]):
+    def offered(self) -> Self:
+        return self.filter(removed_at=None).select_related("place__yelp").order_by("pk")
+
+
+class Option(models.Model):
+    """A place or a time to vote on."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="options")
+    place = models.ForeignKey(Place, models.PROTECT, null=True, blank=True, related_name="options")
+    starts_at = models.DateTimeField(null=True, blank=True)
+    name = models.CharField(
+        max_length=OPTION_NAME_LENGTH, blank=True, help_text="A correction to the place's name."
+    )
+    added_by = models.ForeignKey(
+        Participant, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=now)
+    removed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = OptionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(place=None) ^ models.Q(starts_at=None),
+                name="option_is_a_place_or_a_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Option {self.pk}"
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.PLACE if self.place_id else Kind.TIME
+
+    @property
+    def start(self) -> datetime:
+        return self.event.local(self.starts_at or self.event.starts_at)
+
+    @property
+    def label(self) -> str:
+        return (self.name or self.place.display_name) if self.place else format_moment(self.start)

@@ -1,0 +1,114 @@
+"""Putting places and times on the ballot, and taking them off."""
+
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import RefusalError
+from groupvote.common.limits import RateLimit
+from groupvote.events.access import list_owners, require_status, require_voting
+from groupvote.events.clockwork import tell_news_soon
+from groupvote.events.local_time import upcoming
+from groupvote.events.models import Option, Participant, Status
+from groupvote.events.versions import changing
+from groupvote.places.matching import same_place
+from groupvote.places.models import Place
+from groupvote.places.search import visible_places
+from groupvote.places.typed import place_from_text
+
+MOST_OPTIONS = 200
+NEW_OPTIONS = RateLimit("options", count=300, seconds=3600)
+
+
+def add_place(adder: Participant, place_id: int) -> Option:
+    event = adder.event
+    with changing(event):
+        place = _places_open_to(adder).select_related("yelp").filter(pk=place_id).first()
+        if place is None:
+            raise RefusalError("place", _("There is no such place."))
+        return _offer_place(adder, place)
+
+
+def add_typed_place(adder: Participant, text: str) -> Option:
+    """A name, or a pasted map link."""
+    event = adder.event
+    with changing(event):
+        try:
+            place = place_from_text(
+                text, owner=adder.person, near=event.point, owners=list_owners(event)
+            )
+        except ValidationError as error:
+            raise RefusalError("name", error.messages[0]) from error
+        return _offer_place(adder, place)
+
+
+def add_time(adder: Participant, wall_clock: datetime, *, field: str = "starts_at") -> Option:
+    """The first other time puts the event's own time to the vote as well."""
+    event = adder.event
+    with changing(event):
+        starts_at = upcoming(wall_clock, event.timezone, field=field)
+        offered = _offered_with_room(adder)
+        times = {option.starts_at: option for option in offered if option.starts_at}
+        for moment in [starts_at] if times else [event.starts_at, starts_at]:
+            if moment not in times:
+                times[moment] = event.options.create(starts_at=moment, added_by=adder)
+                tell_news_soon(event)
+        return times[starts_at]
+
+
+def rename_option(option: Option, name: str) -> None:
+    with changing(option.event):
+        if option.place is None:
+            raise RefusalError("name", _("A time has no name. Offer another time instead."))
+        option.name = name
+        option.save(update_fields=["name"])
+
+
+def remove_option(option: Option) -> None:
+    with changing(option.event):
+        require_status(option.event, Status.DRAFT, Status.OPEN, Status.ENDED)
+        option.removed_at = timezone.now()
+        option.save(update_fields=["removed_at"])
+
+
+def _places_open_to(adder: Participant) -> QuerySet[Place]:
+    event = adder.event
+    own = visible_places([adder.person_id, *list_owners(event)])
+    if event.circle is None:
+        return own
+    return own | Place.objects.filter(pk__in=event.circle.places.values("pk"))
+
+
+def _offer_place(adder: Participant, place: Place) -> Option:
+    """One place is one option, however often and from whatever source it is added."""
+    event = adder.event
+    for option in _offered_with_room(adder):
+        if option.place and (same_place(option.place, place) or _is_called(option, place)):
+            return option
+    tell_news_soon(event)
+    # Bringing back an option that was removed brings back its votes.
+    option, _created = event.options.update_or_create(
+        place=place,
+        defaults={"added_by": adder, "created_at": timezone.now(), "removed_at": None},
+    )
+    return option
+
+
+def _is_called(option: Option, place: Place) -> bool:
+    return place.point is None and option.name.casefold() == place.name.casefold()
+
+
+def _offered_with_room(adder: Participant) -> list[Option]:
+    event = adder.event
+    if event.status != Status.DRAFT:
+        require_voting(event)
+    NEW_OPTIONS.spend(adder.pk, field="options")
+    offered = list(event.options.offered())
+    if len(offered) >= MOST_OPTIONS:
+        raise RefusalError(
+            "options", _("An event holds %(most)d options.") % {"most": MOST_OPTIONS}
+        )
+    return offered

@@ -1,0 +1,155 @@
+"""Making, editing and deleting events."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import RefusalError
+from groupvote.common.limits import RateLimit
+from groupvote.events.access import require_account, require_status
+from groupvote.events.clockwork import set_timers, tell_news_soon
+from groupvote.events.guests import add_guests
+from groupvote.events.local_time import same_time_in_a_later_week, upcoming, wall_clock_of
+from groupvote.events.models import OUTING_FIELDS, Event, Outing, Participant, Status
+from groupvote.events.options import add_time
+from groupvote.events.versions import changing
+from groupvote.outbox.models import Mail
+from groupvote.people.addresses import Invitee
+from groupvote.people.models import Person
+from groupvote.places.areas import request_area
+from groupvote.places.geo import Point
+from groupvote.places.towns import default_town
+
+NEW_EVENTS = RateLimit("events", count=500, seconds=24 * 3600)
+# A change to one of these is news to the guests.
+ANNOUNCED_FIELDS = ("title", "starts_at", "timezone", "location", "note", "deadline")
+
+
+@transaction.atomic
+def create_event(
+    organiser: Person,
+    *,
+    starts_at: datetime,
+    deadline: datetime | None = None,
+    other_times: Sequence[datetime] = (),
+    invitees: Sequence[Invitee] = (),
+    **details: Any,
+) -> Event:
+    """A draft. Times are the venue's wall clock, with no zone."""
+    require_account(organiser)
+    NEW_EVENTS.spend(organiser.pk, field="title")
+    event = Event(organiser=organiser, **details)
+    event.starts_at = upcoming(starts_at, event.timezone, field="starts_at")
+    event.deadline = deadline and upcoming(deadline, event.timezone, field="deadline")
+    _check_deadline(event)
+    event.save()
+    host = event.participants.create(
+        person=organiser, name=organiser.display_name, is_organiser=True, locale=organiser.locale
+    )
+    add_guests(event, invitees)
+    for wall_clock in other_times:
+        add_time(host, wall_clock, field="other_times")
+    _fill_catalogue(event)
+    return event
+
+
+def edit_event(event: Event, **details: Any) -> None:
+    """Times are wall clocks, and stay as they read when the venue moves to another zone."""
+    with changing(event):
+        require_status(event, Status.DRAFT, Status.OPEN, Status.ENDED, Status.CLOSED)
+        if event.sent_at and details.get("hide_votes", event.hide_votes) != event.hide_votes:
+            raise RefusalError("hide_votes", _("This cannot be changed once voting has begun."))
+        announced = [getattr(event, name) for name in ANNOUNCED_FIELDS]
+        _move_times(event, details)
+        for name, value in details.items():
+            setattr(event, name, value)
+        if event.status in (Status.DRAFT, Status.OPEN):
+            _check_deadline(event)
+        if event.sent_at and announced != [getattr(event, name) for name in ANNOUNCED_FIELDS]:
+            event.edited_at = timezone.now()
+            if event.status == Status.CLOSED:
+                event.calendar_sequence += 1
+            tell_news_soon(event)
+        set_timers(event)
+        _fill_catalogue(event)
+
+
+@transaction.atomic
+def plan_again(event: Event, organiser: Person) -> Event:
+    """A draft for the same people, on the same weekday and at the same time."""
+    with_address = event.participants.present().exclude(person__email=None)
+    start = same_time_in_a_later_week(event.start, after=timezone.now())
+    return create_event(
+        organiser,
+        starts_at=wall_clock_of(start, event.timezone),
+        circle=event.circle if event.circle and event.circle.owner == organiser else None,
+        invitees=[Invitee(*row) for row in with_address.values_list("person__email", "name")],
+        **outing_of(event),
+    )
+
+
+@transaction.atomic
+def delete_event(event: Event) -> None:
+    """Whole: its mail goes too, and so do guests of whom nothing else is known."""
+    guests = dict(event.participants.values_list("pk", "person"))
+    Mail.objects.filter(about__in=[mail_topic(pk) for pk in guests]).delete()
+    event.delete()
+    Person.objects.filter(
+        pk__in=guests.values(),
+        participations=None,
+        memberships=None,
+        confirmed_at=None,
+        last_login=None,
+        unsubscribed=False,
+    ).delete()
+
+
+def outing_of(outing: Outing) -> dict[str, Any]:
+    return {name: getattr(outing, name) for name in OUTING_FIELDS}
+
+
+def search_centre(outing: Outing) -> Point | None:
+    """Where to look for places. If no location was named, in the catalogue's main town."""
+    if outing.point or outing.location:
+        return outing.point
+    town = default_town(outing.timezone)
+    return town.point if town else None
+
+
+def mail_topic(participant_id: int) -> str:
+    return f"participant:{participant_id}"
+
+
+def host_of(event: Event) -> Participant:
+    return event.participants.get(person=event.organiser_id)
+
+
+def _move_times(event: Event, details: dict[str, Any]) -> None:
+    old_zone, zone = event.timezone, details.get("timezone", event.timezone)
+    offered = list(event.options.offered().filter(place=None))
+    old_start = event.starts_at
+    for name in ("starts_at", "deadline"):
+        moment = getattr(event, name)
+        before = moment and wall_clock_of(moment, old_zone)
+        after = details.pop(name, before)
+        if (after, zone) != (before, old_zone):
+            setattr(event, name, after and upcoming(after, zone, field=name))
+    if zone != old_zone:
+        for option in offered:
+            wall_clock = wall_clock_of(option.starts_at or old_start, old_zone)
+            option.starts_at = upcoming(wall_clock, zone, field="starts_at")
+            option.save(update_fields=["starts_at"])
+
+
+def _check_deadline(event: Event) -> None:
+    if event.deadline and event.deadline > event.starts_at:
+        raise RefusalError("deadline", _("Voting must end before the meal starts."))
+
+
+def _fill_catalogue(event: Event) -> None:
+    if event.point and event.takes_options and not event.is_sample:
+        request_area(event.point, event.radius_m)

@@ -1,0 +1,83 @@
+"""Links that carry their own authority. Each is derived with the secret key, never stored.
+
+A token is a row's id and 144 bits of an HMAC over its purpose, that id and a random key in the
+row. Changing the row's key replaces the link.
+"""
+
+import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from groupvote.common.links import public_link
+from groupvote.events.models import Event, Participant, Status
+
+Row = TypeVar("Row", bound=Model)
+
+ID_BYTES, MAC_BYTES = 6, 18
+TOKEN = re.compile(r"[A-Za-z0-9_-]{32}")
+
+
+def personal_token(participant: Participant) -> str:
+    return _mint("personal", participant.pk, participant.link_key)
+
+
+def personal_link(participant: Participant) -> str:
+    return public_link("event", personal_token(participant))
+
+
+def participant_for(token: str) -> Participant | None:
+    participant = _find(Participant.objects.select_related("event"), token, personal_token)
+    if participant is None or participant.removed_at or participant.event.status == Status.DRAFT:
+        return None
+    return participant
+
+
+def share_token(event: Event) -> str:
+    return _mint("share", event.pk, event.share_key)
+
+
+def share_link(event: Event) -> str:
+    """Empty while sharing is off."""
+    return public_link("join", share_token(event)) if event.share_key and event.sent_at else ""
+
+
+def event_for(token: str) -> Event | None:
+    return _find(Event.objects.exclude(share_key=None).exclude(sent_at=None), token, share_token)
+
+
+def unsubscribe_token(participant: Participant) -> str:
+    """Not keyed like the personal link: it must outlive that link's removal."""
+    return _mint("unsubscribe", participant.pk, participant.created_at.timestamp())
+
+
+def unsubscriber_for(token: str) -> Participant | None:
+    return _find(Participant.objects.select_related("event", "person"), token, unsubscribe_token)
+
+
+def address_token(participant: Participant) -> str:
+    return _mint(
+        "address", participant.pk, f"{participant.link_key}{participant.unconfirmed_email}"
+    )
+
+
+def confirmer_for(token: str) -> Participant | None:
+    waiting = Participant.objects.present().exclude(unconfirmed_email="")
+    return _find(waiting.select_related("event", "person"), token, address_token)
+
+
+def _mint(purpose: str, row_id: int, key: object) -> str:
+    mac = salted_hmac(f"groupvote.{purpose}", f"{row_id}:{key}", algorithm="sha256").digest()
+    return urlsafe_b64encode(mac[:MAC_BYTES] + row_id.to_bytes(ID_BYTES)).decode()
+
+
+def _find(rows: QuerySet[Row], token: str, token_of: Callable[[Row], str]) -> Row | None:
+    if not TOKEN.fullmatch(token):
+        return None
+    row_id = int.from_bytes(urlsafe_b64decode(token)[MAC_BYTES:])
+    return next(
+        (r for r in rows.filter(pk=row_id) if constant_time_compare(token_of(r), token)), None
+    )

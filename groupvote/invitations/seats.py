@@ -1,0 +1,93 @@
+"""One event's pages answer under two addresses: a personal link, and an account's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import get_language
+
+from groupvote.common.limits import RateLimit, network_address
+from groupvote.events.access import participant_in
+from groupvote.events.models import Event, Participant
+from groupvote.invitations.links import participant_for
+from groupvote.people.models import Person
+
+# Only misses count, so good links from the same office are never held up.
+UNKNOWN_TOKENS = RateLimit("unknown tokens", count=60, seconds=60)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A participant, and how they came in."""
+
+    participant: Participant
+    url: str  # The event's page. Its other pages are under it.
+    by_link: bool
+
+    @property
+    def event(self) -> Event:
+        return self.participant.event
+
+    @property
+    def organising(self) -> bool:
+        """A personal link votes and chats. Organising needs a sign-in."""
+        return self.participant.is_organiser and not self.by_link
+
+
+SeatedView = Callable[Concatenate[HttpRequest, Seat, ...], HttpResponse]
+
+
+def seated(view: SeatedView) -> Callable[..., HttpResponse]:
+    """Turn the address's `token` or `event_id` into the view's `seat`."""
+
+    @wraps(view)
+    def with_seat(
+        request: HttpRequest, token: str = "", event_id: int = 0, **kwargs: Any
+    ) -> HttpResponse:
+        if token:
+            if not (participant := participant_for(token)):
+                return unknown_link(request)
+            seat = Seat(participant, reverse("event", args=[token]), by_link=True)
+        elif isinstance(request.user, Person):
+            participant = participant_in(event_id, request.user)
+            seat = Seat(participant, participant.event.get_absolute_url(), by_link=False)
+        else:
+            return redirect_to_login(request.get_full_path())
+        if request.method == "POST":
+            _remember_locale(participant)
+        response = view(request, seat, **kwargs)
+        response["Cache-Control"] = "private, no-cache"
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return with_seat
+
+
+def organisers_only(view: SeatedView) -> Callable[..., HttpResponse]:
+    @seated
+    @wraps(view)
+    def checked(request: HttpRequest, seat: Seat, **kwargs: Any) -> HttpResponse:
+        if not seat.organising:
+            raise PermissionDenied
+        return view(request, seat, **kwargs)
+
+    return checked
+
+
+def unknown_link(request: HttpRequest) -> HttpResponse:
+    if not UNKNOWN_TOKENS.allows(network_address(request)):
+        return render(request, "429.html", status=429)
+    return render(request, "invitations/unknown_link.html", status=404)
+
+
+def _remember_locale(participant: Participant) -> None:
+    """So that their mail is written in their language."""
+    if participant.locale != get_language():
+        participant.locale = get_language()
+        participant.save(update_fields=["locale"])

@@ -1,0 +1,94 @@
+"""Opening the vote, and getting personal links to people."""
+
+from collections.abc import Sequence
+from uuid import uuid4
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import ConflictError, RefusalError
+from groupvote.common.limits import RateLimit
+from groupvote.events.access import require_account, require_status
+from groupvote.events.clockwork import set_timers
+from groupvote.events.guests import add_guests
+from groupvote.events.models import Event, Participant, Status
+from groupvote.events.planning import mail_topic
+from groupvote.events.versions import changing
+from groupvote.invitations.mailing import mail_participants, spend_quota
+from groupvote.outbox.mail import queue_mail
+from groupvote.outbox.models import Mail
+from groupvote.people.addresses import Invitee
+from groupvote.people.models import Person
+
+LINK_REQUESTS = RateLimit("lost links", count=3, seconds=3600)
+LIVE = (Status.OPEN, Status.ENDED, Status.CLOSED)
+
+
+def send_invitations(event: Event, sender: Person) -> None:
+    """Open the vote. On an open event this does nothing, so a second tap mails nobody twice."""
+    with changing(event):
+        require_status(event, Status.DRAFT, Status.OPEN)
+        if event.status == Status.OPEN:
+            return
+        if event.deadline and event.deadline <= timezone.now():
+            raise ConflictError("deadline", _("The deadline has passed. Move it, then send."))
+        event.status = Status.OPEN
+        event.sent_at = timezone.now()
+        # Whoever sends is on the page already, unless the event opened by itself.
+        everyone = event.participants.present()
+        _invite(everyone if event.quiet else everyone.exclude(person=sender), sender)
+        set_timers(event)
+
+
+def invite_guests(event: Event, invitees: Sequence[Invitee], sender: Person) -> list[Participant]:
+    """Add people, and invite them at once if the others have been."""
+    require_account(sender)
+    with changing(event):
+        require_status(event, Status.DRAFT, *LIVE)
+        added = add_guests(event, invitees)
+        if added and event.sent_at:
+            event.all_answered_at = None
+            _invite(event.participants.filter(pk__in=[guest.pk for guest in added]), sender)
+    return added
+
+
+def send_again(event: Event, guests: QuerySet[Participant], sender: Person) -> int:
+    with transaction.atomic():
+        require_status(event, *LIVE)
+        # A mail that is still being retried would otherwise arrive as well.
+        topics = [mail_topic(pk) for pk in guests.values_list("pk", flat=True)]
+        Mail.objects.filter(about__in=topics, name="invitation", finished_at=None).delete()
+        return _invite(guests.present(), sender)
+
+
+def replace_link(guest: Participant, sender: Person) -> None:
+    """The old link dies. The new one goes to the guest by mail, and to nobody else."""
+    if not guest.person.email:
+        raise RefusalError("participant", _("They gave no address, so a new link cannot be sent."))
+    with changing(guest.event):
+        only_them = guest.event.participants.filter(pk=guest.pk)
+        only_them.update(link_key=uuid4())
+        send_again(guest.event, only_them, sender)
+
+
+def send_lost_links(email: str) -> None:
+    """Does the same work for any address, so that the reply tells nothing about it."""
+    email = email.lower()
+    if LINK_REQUESTS.allows(email):
+        queue_mail([Mail(name="lost_links", to=email, arguments={"email": email}, urgent=True)])
+
+
+def latest_mail(participants: Sequence[Participant]) -> dict[int, Mail]:
+    """By participant: how the last mail to each of them fared."""
+    topics = {mail_topic(participant.pk): participant.pk for participant in participants}
+    mails = Mail.objects.filter(about__in=topics).defer("arguments").order_by("pk")
+    return {topics[mail.about]: mail for mail in mails}
+
+
+def _invite(guests: QuerySet[Participant], sender: Person) -> int:
+    queued = mail_participants(guests, "invitation")
+    spend_quota(sender, queued, field="invitees")
+    guests.update(invited_at=timezone.now())
+    return queued

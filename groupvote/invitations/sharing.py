@@ -1,0 +1,72 @@
+"""The share link, and those who join by it."""
+
+from uuid import uuid4
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from groupvote.common.errors import ConflictError, RefusalError
+from groupvote.common.limits import RateLimit
+from groupvote.events.access import require_status
+from groupvote.events.guests import check_room
+from groupvote.events.models import Event, Participant
+from groupvote.events.planning import mail_topic
+from groupvote.events.versions import changing
+from groupvote.invitations.sending import LIVE
+from groupvote.outbox.mail import queue_mail
+from groupvote.outbox.models import Mail
+from groupvote.people.models import Person
+
+# Above the size of an event, since a whole office may join from one network address.
+JOINS = RateLimit("joins", count=600, seconds=3600)
+CONFIRMATIONS_TO_AN_ADDRESS = RateLimit("confirmations to", count=5, seconds=24 * 3600)
+CONFIRMATIONS_FOR_AN_ORGANISER = RateLimit("confirmations for", count=600, seconds=24 * 3600)
+CONFIRMATIONS_BY_A_GUEST = RateLimit("confirmations by", count=5, seconds=24 * 3600)
+
+
+def set_sharing(event: Event, *, on: bool) -> None:
+    """Turning it on always makes a new link, which is also how one is replaced."""
+    with changing(event):
+        event.share_key = uuid4() if on else None
+
+
+def join_event(
+    event: Event, *, name: str, network: str, person: Person | None = None, email: str = ""
+) -> Participant:
+    """`person` is whoever is signed in; they get the entry that they have, if they have one."""
+    JOINS.spend(network, field="name")
+    with changing(event):
+        require_status(event, *LIVE)
+        if person and (known := event.participants.filter(person=person).first()):
+            if known.removed_at:
+                raise ConflictError("name", _("An organiser has taken you off this event."))
+            return known
+        check_room(event.participants.present().count() + 1, field="name")
+        event.all_answered_at = None
+        guest = event.participants.create(
+            person=person or Person.objects.create(),
+            name=name,
+            joined_by_link=True,
+            invited_at=timezone.now(),
+            locale=get_language(),
+        )
+        if email and not person:
+            offer_address(guest, email)
+    return guest
+
+
+@transaction.atomic
+def offer_address(guest: Participant, email: str) -> None:
+    """The address is tied to nobody until its reader confirms it."""
+    if guest.person.email:
+        raise RefusalError("email", _("We already have your address."))
+    guest.unconfirmed_email = email = email.lower()
+    CONFIRMATIONS_BY_A_GUEST.spend(guest.pk, field="email")
+    CONFIRMATIONS_TO_AN_ADDRESS.spend(email, field="email")
+    CONFIRMATIONS_FOR_AN_ORGANISER.spend(guest.event.organiser_id, field="email")
+    guest.save(update_fields=["unconfirmed_email"])
+    recipe = {"participant_id": guest.pk, "email": email}
+    about = mail_topic(guest.pk)
+    queue_mail([Mail(name="confirm_address", to=email, about=about, arguments=recipe, urgent=True)])

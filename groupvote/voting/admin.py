@@ -1,0 +1,21 @@
+from django.contrib import admin
+
+from groupvote.common.admin import RecordAdmin
+from groupvote.events.admin import EventPartAdmin
+from groupvote.voting.models import Review, Vote
+
+
+@admin.register(Vote)
+class VoteAdmin(EventPartAdmin[Vote], RecordAdmin[Vote]):
+    list_display = ["id", "event", "participant", "option_id", "value", "is_veto", "created_at"]
+    list_select_related = ["event", "participant"]
+    list_filter = ["value", "is_veto"]
+    search_fields = ["event__title", "participant__name"]
+
+
+@admin.register(Review)
+class ReviewAdmin(RecordAdmin[Review]):
+    list_display = ["id", "participant", "option_id", "value", "created_at"]
+    list_select_related = ["participant"]
+    list_filter = ["value"]
+    search_fields = ["participant__name"]

@@ -1,0 +1,128 @@
+"""Each person's latest vote on each option, and what leads."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from groupvote.events.models import Event, Option
+from groupvote.voting.models import Value, Vote
+
+
+class LogLine(NamedTuple):
+    option_id: int
+    participant_id: int
+    value: str
+    is_veto: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Count:
+    """The votes on one option, by participant."""
+
+    votes: Mapping[int, str] = field(default_factory=dict)
+    vetoes: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def voters(self) -> dict[str, list[int]]:
+        by_value: dict[str, list[int]] = {value: [] for value in Value.values}
+        for participant_id, value in self.votes.items():
+            by_value[value].append(participant_id)
+        return by_value
+
+    @property
+    def likes(self) -> int:
+        return len(self.voters["like"])
+
+    @property
+    def okays(self) -> int:
+        return len(self.voters["okay"])
+
+    @property
+    def dislikes(self) -> int:
+        return len(self.voters["dislike"])
+
+    @cached_property
+    def merit(self) -> tuple[int, int]:
+        return self.likes, -self.dislikes
+
+    def after(self, lines: Iterable[LogLine]) -> "Count":
+        votes, vetoes = dict(self.votes), dict(self.vetoes)
+        for _option_id, participant_id, value, is_veto, reason in lines:
+            votes.pop(participant_id, None)
+            vetoes.pop(participant_id, None)
+            if value:
+                votes[participant_id] = value
+            if is_veto:
+                vetoes[participant_id] = reason
+        return Count(votes, vetoes)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Immutable, so that threads can share one, and a new vote leaves most of it as it was."""
+
+    voter_ids: frozenset[int]
+    counts: Mapping[int, Count]
+
+    @classmethod
+    def empty(cls, voter_ids: Iterable[int], options: Iterable[Option]) -> "Tally":
+        return cls(frozenset(voter_ids), {option.pk: Count() for option in options})
+
+    def after(self, lines: Iterable[LogLine]) -> "Tally":
+        """Votes by people who have left, and on options that were removed, do not count."""
+        by_option = defaultdict(list)
+        for line in lines:
+            if line[0] in self.counts and line[1] in self.voter_ids:
+                by_option[line[0]].append(line)
+        changed = {pk: self.counts[pk].after(new) for pk, new in by_option.items()}
+        return Tally(self.voter_ids, {**self.counts, **changed})
+
+    @cached_property
+    def answered(self) -> set[int]:
+        """Who has voted on anything."""
+        return set().union(*(count.votes for count in self.counts.values()))
+
+    def votes_of(self, participant_id: int) -> dict[int, str]:
+        """By option."""
+        return {
+            option_id: count.votes[participant_id]
+            for option_id, count in self.counts.items()
+            if participant_id in count.votes
+        }
+
+    def has_votes_to_cast(self, participant_id: int) -> bool:
+        is_voter = participant_id in self.voter_ids
+        return is_voter and len(self.votes_of(participant_id)) < len(self.counts)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Options of one kind: by likes, then fewest dislikes, with vetoed ones last."""
+
+    order: Sequence[Option]
+    leaders: Sequence[Option]
+    winner: Option | None  # The one leader, unless it is more disliked than liked.
+    is_beyond_doubt: bool  # Whether the winner may be announced with nobody looking.
+
+
+def rank(options: Collection[Option], tally: Tally) -> Ranking:
+    counts = tally.counts
+    by_merit = sorted(options, key=lambda option: counts[option.pk].merit, reverse=True)
+    eligible = [option for option in by_merit if not counts[option.pk].vetoes]
+    vetoed = [option for option in by_merit if counts[option.pk].vetoes]
+    leaders = [each for each in eligible if counts[each.pk].merit == counts[eligible[0].pk].merit]
+    winner = None
+    is_beyond_doubt = False
+    if len(leaders) == 1 and (top := counts[leaders[0].pk]).likes >= top.dislikes:
+        winner = leaders[0]
+        is_beyond_doubt = bool(top.votes) and all(counts[v.pk].merit < top.merit for v in vetoed)
+    return Ranking(eligible + vetoed, leaders, winner, is_beyond_doubt)
+
+
+def read_log(event: Event, *, after_version: int = 0) -> list[LogLine]:
+    """Up to the version that `event` was read at, so that a tally belongs to one version."""
+    lines = Vote.objects.filter(event=event, sequence__range=(after_version + 1, event.version))
+    return list(map(LogLine._make, lines.order_by("sequence").values_list(*LogLine._fields)))
