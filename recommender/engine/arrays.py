@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
+# Single precision in the members-by-places grids of a request, and double elsewhere.
+Floats = NDArray[Any]
 Bools = NDArray[np.bool_]
 
 _HALF_KEY = 32

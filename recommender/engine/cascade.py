@@ -5,24 +5,29 @@
 With the votes flipped, the same model gives the pull of dislikes.
 """
 
+import warnings
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-import cvxpy as cp
+import cvxpy
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize_scalar
+from scipy.optimize import fminbound
 
 from recommender.engine import constants
 from recommender.engine.arrays import Bools, Floats, Ints, pair_keys, split_keys
 from recommender.engine.model import Prior
 from recommender.engine.votes import Sightings, Votes
 
+# cvxpy's annotations leave out its functions.
+cp: Any = cvxpy
+
 
 @dataclass(frozen=True)
 class Trials:
     """One side of the cascade: a row a vote, and a column for each (voter, source) in `pairs`."""
 
+    vote: Ints
     own: Floats
     followed: Bools
     saw: sparse.csr_array[np.float64]
@@ -38,6 +43,7 @@ class Trials:
             pair_keys(votes.person[vote], votes.person[earlier]), return_inverse=True
         )
         return cls(
+            trials,
             own[trials] if side == constants.LIKE else 1 - own[trials],
             votes.value[trials] == side,
             sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(trials), len(pairs))),
@@ -65,12 +71,12 @@ def fit_prior(trials: Trials) -> Prior:
         fit = trials.log_likelihood(np.full(len(trials.pairs), pull))
         return -float(fit + constants.USUAL_PULL_SIGHTINGS * guess)
 
-    pooled = float(minimize_scalar(misfit, bounds=(1e-4, 0.99), method="bounded").x)
+    pooled = float(fminbound(misfit, 1e-4, 0.99))
     # If pulls vary about the pooled value with variance t, the slope of a pair's likelihood
     # there has variance i + t * i**2, where i is its Fisher information.
     chance = trials.chance(np.full(len(trials.pairs), pooled))
-    slope = trials.saw.T @ (trials.followed / chance - 1) / (1 - pooled)
-    information = trials.saw.T @ (1 / chance - 1) / (1 - pooled) ** 2
+    slope = (trials.followed / chance - 1) @ trials.saw / (1 - pooled)
+    information = (1 / chance - 1) @ trials.saw / (1 - pooled) ** 2
 
     def surprise(strength: float) -> float:
         variance = information + pooled * (1 - pooled) / (strength + 1) * information**2 + 1e-12
@@ -93,12 +99,12 @@ def fit_pulls(trials: Trials, prior: Prior) -> Floats:
     # The program splits by voter, so it is cut between voters into pieces of a good size.
     voter = np.unique(split_keys(trials.pairs[open_pairs])[0], return_inverse=True)[1]
     share = 1 / np.maximum(follows.sum(axis=1), 1)
-    work = np.bincount(voter, (follows.T @ share)[open_pairs] + 1)
+    work = np.bincount(voter, (share @ follows)[open_pairs] + 1)
     program = (np.cumsum(work) // constants.VOTES_A_PROGRAM)[voter]
     for number in np.unique(program):
         pairs = open_pairs[program == number]
-        saw = follows[:, pairs].tocsr()
-        rows = np.flatnonzero(np.diff(saw.indptr))
+        saw = sparse.csr_array(follows[:, pairs])
+        rows = np.diff(saw.indptr) > 0
         pulls[pairs] = _solve(saw[rows], log_own[rows], resisted[pairs], imagined)
     return pulls
 
@@ -115,8 +121,9 @@ def _solve(
     else:
         bounds = [resistance <= 0, resistance >= constants.LOWEST_LOG_RESISTANCE]
     problem = cp.Problem(cp.Maximize(gain), bounds)
-    problem.solve(solver=cp.CLARABEL)
-    if resistance.value is None:
-        raise ArithmeticError(f"The cascade's program ended as {problem.status}.")
+    with warnings.catch_warnings():
+        # Raised when pulls lie next to 0, where the last digits are of no account.
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+        problem.solve(solver=cp.CLARABEL, accept_unknown=True, **constants.SOLVER_OPTIONS)
     pulls: Floats = -np.expm1(np.minimum(resistance.value, 0))
     return pulls

@@ -10,7 +10,7 @@ SEED = 2013
 USUAL_PREFERENCE = 0.6
 # Ridge penalties, in votes: a term reaches half its raw size after this many. A fit starts from
 # these and moves them as far as its data warrants.
-MEAN_PENALTY = 1.0
+OVERALL_PENALTY = 1.0
 PERSON_PENALTY = 4.0
 PLACE_PENALTY = 6.0
 FEATURE_PENALTY = 30.0
@@ -21,8 +21,14 @@ PENALTY_PRIOR_TERMS = 2.0
 USUAL_NOISE = 0.1
 # Penalties change by a few percent after this many rounds.
 PENALTY_ROUNDS = 6
-# Random probes estimate how many terms the data determines; small fits need, and can afford, more.
-PROBE_RATINGS, MOST_PROBES = 20_000, 8
+# Tuning repeats its probes and held-out folds until it has seen this many ratings.
+TUNING_RATINGS, MOST_REPEATS = 20_000, 10
+# The logs of counts enter this small, so that their slopes stay near 0 in a small fit.
+COUNT_SCALE = 0.1
+# The curve stays straight until a few dozen held-out ratings say otherwise.
+CURVE_PENALTY = 3.0
+# However noisy the votes, a higher sum is a higher preference.
+LEAST_CURVE_SLOPE = 0.2
 # Predictions are then within about 0.001 of the exact ridge solution.
 RIDGE_TOLERANCE, RIDGE_MOST_STEPS = 1e-3, 200
 # A loved cuisine starts near a like and an avoided one near a dislike; votes then correct both.
@@ -68,8 +74,8 @@ USUAL_STRENGTH = 16.0
 LOWEST_LOG_RESISTANCE = -25.0
 # cvxpy's cost for each program dominates below this many votes, and the solver's above it.
 VOTES_A_PROGRAM = 1_500
-# With a prior, pulls are then right to about three decimals.
-SOLVER_TOLERANCE = 1e-6
+# Half the time of Clarabel's defaults, for pulls that are within 0.0001 of theirs.
+SOLVER_OPTIONS = {"iterative_refinement_enable": False, "tol_gap_rel": 1e-6, "tol_feas": 1e-6}
 # A pair is shown after this many sightings, this many deviations above shuffled votes:
 # by chance, about one pair in four thousand.
 CLEAR_SIGHTINGS, CLEAR_DEVIATIONS = 15, 3.5

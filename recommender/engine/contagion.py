@@ -67,9 +67,9 @@ def activate(weights: Matrix, states: Matrix, threshold: Threshold) -> Matrix:
         level: weights @ with_entries(states, np.sign(states.data) * (strength == level))
         for level in np.unique(strength[strength > 0])
     }
-    reached = sparse.csr_array(states.shape)
+    reached: Matrix = sparse.csr_array(states.shape)
     for pull in pulls.values():
-        reached += abs(pull)
+        reached = reached + abs(pull)
     person, place = (index.astype(np.int64) for index in reached.nonzero())
     inactive = entries_at(states, person, place) == 0
     person, place = person[inactive], place[inactive]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from recommender.engine import constants
 from recommender.engine.votes import Votes
@@ -11,8 +12,8 @@ def fairness_weights(votes: Votes, chosen: Sequence[int]) -> dict[int, float]:
     """The weight of each person who lost something; anyone else has weight 1.
 
     `chosen` holds the options that the group's dinners ended with, the latest first, and `votes`
-    the votes of those events. A loss is the gap between a person's best vote in an event and
-    their vote on its outcome, which counts as okay if they cast none.
+    the votes of those events. A loss is how far a person's vote on the outcome (okay if they cast
+    none) fell short of their best vote that day, or of the group's mean vote on the outcome.
     """
     standing = votes.take(votes.standing)
     weights: defaultdict[int, float] = defaultdict(lambda: 1.0)
@@ -28,7 +29,8 @@ def fairness_weights(votes: Votes, chosen: Sequence[int]) -> dict[int, float]:
             best[person] = max(value, best.get(person, value))
             if option == outcome:
                 got[person] = value
+        shared = fmean(got.values() or [constants.OKAY])
         for person, hoped in best.items():
-            if (loss := hoped - got.get(person, constants.OKAY)) > 0:
+            if (loss := max(hoped, shared) - got.get(person, constants.OKAY)) > 0:
                 weights[person] += constants.FAIRNESS * constants.FAIRNESS_DECAY**age * loss
     return dict(weights)

@@ -8,7 +8,7 @@ import numpy as np
 from recommender.engine import constants
 from recommender.engine.arrays import Bools, Floats, Ints, split_keys
 from recommender.engine.cascade import Trials, fit_prior, fit_pulls
-from recommender.engine.crowd import choose_penalties, fit_crowd
+from recommender.engine.crowd import fit_crowd, tune
 from recommender.engine.forecast import Lifts, View, forecast_votes, own_chance, own_inputs
 from recommender.engine.model import Model, PersonFit, Prior, Pull
 from recommender.engine.places import Features
@@ -23,15 +23,15 @@ from recommender.engine.word_of_mouth import Friendships, Grapevine, fit_blend
 def fit_model(votes: Votes, features: Features) -> Model:
     """The global step, from the whole log. Only this moves the pooled pulls."""
     ratings = votes.ratings()
-    penalties = choose_penalties(ratings, features)
+    tuning = tune(ratings, features)
     friends = Friendships.from_votes(votes)
     model = Model(
-        crowd=fit_crowd(ratings, features, penalties),
+        crowd=fit_crowd(ratings, features, tuning),
         fold_crowds=[
-            fit_crowd(votes.take(_folds(votes) != fold).ratings(), features, penalties)
+            fit_crowd(votes.take(_folds(votes) != fold).ratings(), features, tuning)
             for fold in range(constants.FOLDS)
         ],
-        blend=fit_blend(ratings, features, friends, penalties, constants.VOTE_LEVELS),
+        blend=fit_blend(ratings, features, friends, tuning, constants.VOTE_LEVELS),
         okay_share=_okay_share(votes),
     )
     return _fit_forecast(model, votes, features)
@@ -149,8 +149,7 @@ def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
     inputs, decisive = unseen_own_inputs(model, votes, features), votes.decisive
     sightings = votes.sightings(decisive)
     # Section 3.2: own preference shows in the votes that were cast with no other in view.
-    alone = decisive.copy()
-    alone[sightings.vote] = False
+    alone = votes.uninfluenced
     own_weights = fit_logistic(
         _rows(inputs, alone), votes.liked[alone], constants.USUAL_OWN_WEIGHTS, constants.OWN_PENALTY
     )

@@ -9,7 +9,9 @@ import numpy as np
 
 from recommender.engine import constants
 from recommender.engine.regression import Weights
-from recommender.engine.taste import Crowd, Terms
+from recommender.engine.taste import Crowd, Curve, Terms
+
+_NUMBERS = ("mean", "experience", "person_penalty", "taste_penalty", "curve")
 
 
 class Blend(NamedTuple):
@@ -67,7 +69,7 @@ class Model:
         """Small parameters for a JSON column, and the terms of places for a binary one."""
         crowds = [self.crowd, *self.fold_crowds]
         parameters = {
-            "crowds": [[each.mean, each.person_penalty, each.taste_penalty] for each in crowds],
+            "crowds": [{name: getattr(each, name) for name in _NUMBERS} for each in crowds],
             "blend": self.blend._asdict(),
             "like_prior": self.like_prior._asdict(),
             "dislike_prior": self.dislike_prior._asdict(),
@@ -90,8 +92,8 @@ class Model:
             return Terms(np.load(stream), np.load(stream))
 
         crowd, *fold_crowds = (
-            Crowd(mean, person_penalty, taste_penalty, next_terms(), next_terms())
-            for mean, person_penalty, taste_penalty in parameters["crowds"]
+            Crowd(next_terms(), next_terms(), **{**numbers, "curve": Curve(*numbers["curve"])})
+            for numbers in parameters["crowds"]
         )
         return cls(
             crowd,

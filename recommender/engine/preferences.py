@@ -59,7 +59,7 @@ def predict_preferences(model: Model, group: Group, places: Places) -> Preferenc
     excess = np.maximum(places.price.astype(np.float32) - budgets[:, None], 0)
     affordable = constants.OVER_BUDGET * excess
     expected = model.crowd.expect(places.id, codes).astype(np.float32)
-    predicted = np.clip(expected + stated + learned + heard + affordable, 0, 1)
+    predicted = np.clip(model.crowd.curve(expected + learned) + stated + heard + affordable, 0, 1)
     voted = grid(ratings.person, ratings.place, ratings.value, np.nan)
     known = ~np.isnan(voted)
     # A vote for the place itself speaks louder than a word against its cuisine.

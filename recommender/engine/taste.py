@@ -1,6 +1,6 @@
 """Taste from content (Consensus, section 2).
 
-    preference = mean + place + sum of features + person + sum of person-by-feature
+    preference = curve(mean + place + sum of features + person + sum of person-by-feature)
 
 The first three terms are the crowd's, and come from a full fit. The last two are solved from a
 person's own votes whenever they are needed, so that they move with each new vote.
@@ -37,15 +37,32 @@ class Terms:
         return look_up(self.keys, self.values, keys)
 
 
+class Curve(NamedTuple):
+    """A rising quadratic, by its Bézier points: ratings bunch at the ends, and a sum does not."""
+
+    low: float = 0.0
+    middle: float = 0.5
+    high: float = 1.0
+
+    def __call__(self, total: Floats) -> Floats:
+        x, bend = np.clip(total, 0, 1), self.low - 2 * self.middle + self.high
+        return np.clip(self.low + x * (2 * (self.middle - self.low) + bend * x), 0, 1)
+
+
 @dataclass(frozen=True)
 class Crowd:
-    """What everyone's votes say about places. Holds nothing about any one person."""
+    """What everyone's votes say about places. Holds nothing about any one person.
 
-    mean: float = constants.USUAL_PREFERENCE
-    person_penalty: float = constants.PERSON_PENALTY
-    taste_penalty: float = constants.TASTE_PENALTY
+    A person's own term starts from `experience` times the log of how many places they know.
+    """
+
     places: Terms = field(default_factory=Terms)
     features: Terms = field(default_factory=Terms)
+    mean: float = constants.USUAL_PREFERENCE
+    experience: float = 0.0
+    person_penalty: float = constants.PERSON_PENALTY
+    taste_penalty: float = constants.TASTE_PENALTY
+    curve: Curve = field(default_factory=Curve)
 
     def expect(self, place: Ints, codes: Ints) -> Floats:
         expected: Floats = self.mean + self.places.at(place) + self.features.at(codes).sum(axis=1)
@@ -91,12 +108,16 @@ def learn_leanings(crowd: Crowd, person: Ints, codes: Ints, surprise: Floats) ->
     def collect(by_row: Floats) -> Floats:
         return total_by(columns, by_row[rows], len(keys))
 
-    general = split_keys(keys)[1] == ANY_PLACE
-    terms = solve_ridge(
-        lambda terms: collect(total_by(rows, terms[columns], len(person))),
-        collect(np.ones(len(person))),
+    def add_up(terms: Floats) -> Floats:
+        return total_by(rows, terms[columns], len(person))
+
+    general, counts = split_keys(keys)[1] == ANY_PLACE, collect(np.ones(len(person)))
+    start = general * crowd.experience * np.log1p(counts)
+    terms = start + solve_ridge(
+        lambda terms: collect(add_up(terms)),
+        counts,
         np.where(general, crowd.person_penalty, crowd.taste_penalty),
-        collect(surprise),
+        collect(surprise - add_up(start)),
     )
     return Leanings(keys, terms)
 
@@ -124,7 +145,9 @@ class Tastes:
     def predict(self, person: Ints, place: Ints) -> Floats:
         """From features alone, as if the person did not know the place."""
         codes = self.features.at(place)
-        return np.clip(self.crowd.expect(place, codes) + self.leanings.toward(person, codes), 0, 1)
+        return self.crowd.curve(
+            self.crowd.expect(place, codes) + self.leanings.toward(person, codes)
+        )
 
     def recall(self, person: Ints, place: Ints, otherwise: Floats) -> tuple[Floats, Floats]:
         """The running mean of a person's votes on a place, and how many there were."""

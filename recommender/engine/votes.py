@@ -153,6 +153,13 @@ class Votes:
         first[self.replaced_at] = False
         return first[:-1] & self.sided
 
+    @property
+    def uninfluenced(self) -> Bools:
+        """The decisive votes that were cast with no like or dislike in view."""
+        alone = self.decisive
+        alone[self.sightings(alone).vote] = False
+        return alone
+
     def ratings(self) -> Ratings:
         """One vote an event: the last."""
         keep = self.standing & (self.place != NO_PLACE)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import lsq_linear
+from scipy.optimize import nnls
 
 from recommender.engine import constants, contagion
 from recommender.engine.arrays import Floats, Ints, locate
@@ -15,7 +15,7 @@ from recommender.engine.collaborative import (
     predict_from_neighbours,
     with_entries,
 )
-from recommender.engine.crowd import Penalties, fit_crowd
+from recommender.engine.crowd import Tuning, fit_crowd
 from recommender.engine.model import Blend
 from recommender.engine.places import Features
 from recommender.engine.taste import Tastes
@@ -52,7 +52,7 @@ class Friendships(NamedTuple):
 
 
 class Opinions(NamedTuple):
-    """What each model says of some people and places. `heard` is NaN where nobody is activated."""
+    """What each model says of some people and places. NaN where a model has nothing to say."""
 
     taste: Floats
     neighbours: Floats
@@ -60,7 +60,8 @@ class Opinions(NamedTuple):
     heard: Floats
 
     def blended(self, blend: Blend) -> Floats:
-        own = self.taste + blend.neighbours * self.trust * (self.neighbours - self.taste)
+        share = blend.neighbours * self.trust
+        own = self.taste + share * np.nan_to_num(self.neighbours - self.taste)
         return own + blend.susceptibility * np.nan_to_num(self.heard - own)
 
 
@@ -74,17 +75,18 @@ class Grapevine:
         self.places, columns = np.unique(ratings.place, return_inverse=True)
         size = len(self.people)
         self.ratings: Matrix = sparse.csr_array(
-            (ratings.value + 1, (locate(self.people, ratings.person), columns)),
+            (ratings.value.astype(np.float64) + 1, (locate(self.people, ratings.person), columns)),
             (size, len(self.places)),
         )
         ties = locate(self.people, friends.person), locate(self.people, friends.friend)
         self.attention = contagion.share_attention(
-            sparse.csr_array((friends.closeness, ties), (size, size))
+            sparse.csr_array((friends.closeness.astype(np.float64), ties), (size, size))
         )
 
     def opinions(self, person: Ints, place: Ints) -> Opinions:
         taste = self.tastes.predict(person, place)
-        found = Opinions(taste, taste.copy(), np.zeros(len(taste)), np.full(len(taste), np.nan))
+        silent = np.full(len(taste), np.nan)
+        found = Opinions(taste, silent, np.zeros(len(taste)), silent.copy())
         rows, columns = locate(self.people, person), locate(self.places, place)
         seeds = with_entries(self.ratings, contagion.to_state(self.ratings.data - 1, self.levels))
         threshold = contagion.expectation_threshold(
@@ -124,21 +126,19 @@ class Grapevine:
 
 
 def fit_blend(
-    ratings: Ratings, features: Features, friends: Friendships, penalties: Penalties, levels: int
+    ratings: Ratings, features: Features, friends: Friendships, tuning: Tuning, levels: int
 ) -> Blend:
     """Least squares on held-out ratings, with both weights between 0 and 1."""
     held = np.random.default_rng(constants.SEED).random(len(ratings)) < constants.BLEND_HELD_OUT
     held &= np.cumsum(held) <= constants.BLEND_MOST_RATINGS
     kept, unseen = ratings.take(~held), ratings.take(held)
-    tastes = Tastes.learn(fit_crowd(kept, features, penalties), kept, features)
+    tastes = Tastes.learn(fit_crowd(kept, features, tuning), kept, features)
     opinions = Grapevine(tastes, friends, levels).opinions(unseen.person, unseen.place)
     moves = np.column_stack(
         [opinions.blended(alone) - opinions.taste for alone in (Blend(1, 0), Blend(0, 1))]
     )
-    solved = lsq_linear(
+    weights, _ = nnls(
         np.vstack([moves, np.sqrt(constants.BLEND_PENALTY) * np.eye(2)]),
         np.append(unseen.value - opinions.taste, [0, 0]),
-        bounds=(0, 1),
-        method="bvls",
     )
-    return Blend(*solved.x.tolist())
+    return Blend(*np.minimum(weights, 1).tolist())

@@ -66,3 +66,16 @@ def line_chart(
         f'font-family="system-ui, sans-serif" font-size="12" fill="currentColor">'
         f"{''.join(parts)}</svg>"
     )
+
+
+def side_by_side(charts: Sequence[str], lines: int) -> str:
+    """Charts of so many lines each as one picture, on white so that it reads on a dark page."""
+    panels = "".join(
+        f'<g transform="translate({index * WIDTH})">{chart}</g>'
+        for index, chart in enumerate(charts)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" color="#222" '
+        f'viewBox="0 0 {len(charts) * WIDTH} {HEIGHT + lines * _LEGEND_ROW}">'
+        f'<rect width="100%" height="100%" fill="#fff"/>{panels}</svg>\n'
+    )

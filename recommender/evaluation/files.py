@@ -1,0 +1,157 @@
+"""Reads folders of votes, ratings and group choices."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from groupvote.common.tables import Row, TableError, read_table
+from recommender.engine import constants
+from recommender.engine.arrays import Floats
+from recommender.engine.places import Features
+from recommender.engine.votes import Ratings, Vote, Votes
+from recommender.engine.word_of_mouth import Friendships
+from recommender.evaluation.datasets import Choice, GroupsData, Questions, RatingsData, Scale
+
+T = TypeVar("T")
+# What the file calls each row, for writing predictions beside it.
+Labels = Sequence[Sequence[object]]
+
+VOTE_VALUES = {"like": constants.LIKE, "okay": constants.OKAY, "dislike": constants.DISLIKE}
+# Contagion makes a pass for each level, and a finer scale has few friends on any one.
+MOST_LEVELS = 10
+
+
+def _numbering() -> defaultdict[object, int]:
+    """Gives each new name the next id."""
+    return defaultdict(count().__next__)
+
+
+def _read(path: Path, columns: str, parse: Callable[[Row], T], optional: bool = False) -> list[T]:
+    """Every row, parsed. Errors name the file."""
+    required = columns.split(",")
+
+    def checked(row: Row) -> T:
+        for column in required:
+            if not row[column]:
+                raise row.error(f"{column} is empty")
+        return parse(row)
+
+    if optional and not path.exists():
+        return []
+    try:
+        return [checked(row) for row in read_table(path, required=required)]
+    except TableError as error:
+        raise TableError(f"{path}: {error}") from error
+    except OSError as error:
+        raise TableError(f"{path}: {error.strerror}") from error
+
+
+def _moment(row: Row) -> float:
+    try:
+        return row.number("time")
+    except TableError:
+        pass
+    try:
+        moment = datetime.fromisoformat(row["time"])
+    except ValueError:
+        raise row.error(f"time is {row['time']!r}; write it like 2027-07-10T18:00:00Z") from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def read_votes(folder: Path) -> tuple[Votes, Labels]:
+    """In order of `time`, or with no such column in the file's order.
+
+    Options of the same name in different events are the same place.
+    """
+
+    def parse(row: Row) -> tuple[float, tuple[str, str, str], float]:
+        value = VOTE_VALUES.get(row["vote"].lower())
+        if value is None:
+            raise row.error(f"vote is {row['vote']!r}; write like, okay or dislike")
+        moment = _moment(row) if "time" in row.cells else 0
+        return moment, (row["event"], row["option"], row["person"]), value
+
+    rows = _read(folder / "votes.csv", "event,option,person,vote", parse)
+    rows.sort(key=lambda row: row[0])
+    events, options, places, people = (_numbering() for _ in range(4))
+    votes = Votes.of(
+        Vote(events[event], options[event, option], places[option], people[person], value)
+        for _, (event, option, person), value in rows
+    )
+    return votes, [label for _, label, _ in rows]
+
+
+class _RatingsFolder:
+    """Keeps the ids of people and items the same across a folder's files."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.people, self.items = folder, _numbering(), _numbering()
+
+    def ratings(self, name: str) -> Questions:
+        def parse(row: Row) -> tuple[int, int, float]:
+            return self.people[row["person"]], self.items[row["item"]], row.number("rating")
+
+        rows = _read(self.folder / name, "person,item,rating", parse)
+        if not rows:
+            raise TableError(f"{self.folder / name}: there are no ratings under the header")
+        return Questions(*(np.array(column) for column in zip(*rows, strict=True)))
+
+    def training(self, name: str) -> tuple[Ratings, Scale]:
+        person, item, rating = self.ratings(name)
+        scale = _scale_of(rating)
+        return Ratings.mean_of(person, item, scale.to_preference(rating)), scale
+
+    def features(self) -> Features:
+        def parse(row: Row) -> tuple[int, str]:
+            return self.items[row["item"]], row["feature"]
+
+        return Features.of(_read(self.folder / "features.csv", "item,feature", parse, True))
+
+    def friends(self) -> Friendships:
+        def parse(row: Row) -> tuple[int, int]:
+            return self.people[row["person"]], self.people[row["friend"]]
+
+        return Friendships.of(_read(self.folder / "friends.csv", "person,friend", parse, True))
+
+
+def _scale_of(ratings: Floats) -> Scale:
+    given = np.unique(ratings)
+    levels = np.rint(np.ptp(given) / np.diff(given).min(initial=np.inf)) + 1
+    return Scale(float(given[0]), float(given[-1]), int(np.clip(levels, 2, MOST_LEVELS)))
+
+
+def read_ratings(folder: Path) -> tuple[RatingsData, Labels]:
+    """The scale is that of `train.csv`. The labels are those of the rows of `test.csv`."""
+    files = _RatingsFolder(folder)
+    training, scale = files.training("train.csv")
+    features, friends, test = files.features(), files.friends(), files.ratings("test.csv")
+    people, items = list(files.people), list(files.items)
+    labels = [(people[p], items[i]) for p, i in zip(test.person, test.place, strict=True)]
+    return RatingsData(training, test, features, friends, scale), labels
+
+
+def read_groups(folder: Path) -> GroupsData:
+    """A group's options are the items that any of its members rated, and the one that it chose."""
+    files = _RatingsFolder(folder)
+    ratings, _ = files.training("ratings.csv")
+    rated, members = defaultdict(set), defaultdict(set)
+    for person, item in zip(ratings.person.tolist(), ratings.place.tolist(), strict=True):
+        rated[person].add(item)
+    for row in _read(folder / "members.csv", "group,person", lambda row: row):
+        members[row["group"]].add(files.people[row["person"]])
+
+    def parse(row: Row) -> Choice:
+        if row["group"] not in members:
+            raise row.error(f"group {row['group']!r} has nobody in members.csv")
+        if row["item"] not in files.items:
+            raise row.error(f"item {row['item']!r} is not in ratings.csv")
+        people, chosen = sorted(members[row["group"]]), files.items[row["item"]]
+        return Choice(people, sorted({chosen}.union(*(rated[p] for p in people))), chosen)
+
+    choices = _read(folder / "choices.csv", "group,item", parse)
+    return GroupsData(ratings, choices, files.features())
