@@ -156,7 +156,7 @@ class Event(Outing):
     sent_at = models.DateTimeField(null=True, editable=False)
     edited_at = models.DateTimeField(null=True, editable=False)
     news_told_at = models.DateTimeField(null=True, editable=False)
-    chat_told_at = models.DateTimeField(null=True, editable=False)
+    chat_told_version = models.PositiveIntegerField(default=0, editable=False)
     reminded_at = models.DateTimeField(null=True, editable=False)
     all_answered_at = models.DateTimeField(null=True, editable=False)
     revealed_at = models.DateTimeField(null=True, editable=False)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -98,14 +99,18 @@ def delete_event(event: Event) -> None:
     guests = dict(event.participants.values_list("pk", "person"))
     Mail.objects.filter(about__in=[mail_topic(pk) for pk in guests]).delete()
     event.delete()
-    Person.objects.filter(
-        pk__in=guests.values(),
+    strangers().filter(pk__in=guests.values()).delete()
+
+
+def strangers() -> QuerySet[Person]:
+    """People in no event or circle, who never signed in. An unsubscribe is kept, so it holds."""
+    return Person.objects.filter(
         participations=None,
         memberships=None,
         confirmed_at=None,
         last_login=None,
         unsubscribed=False,
-    ).delete()
+    )
 
 
 def outing_of(outing: Outing) -> dict[str, Any]:

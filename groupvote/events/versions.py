@@ -17,21 +17,33 @@ event_changed = Signal()
 
 
 @contextmanager
-def changing(event: Event, *, reshapes: bool = True) -> Iterator[None]:
+def locked(event: Event) -> Iterator[None]:
     """Lock and reload the event; afterwards save the fields that the block changed on it.
 
-    Inside, `event.version` is already the new one. A vote or a message passes `reshapes=False`,
-    which lets readers add it to what they have, without reading everything again.
+    Use it alone only for bookkeeping that no page shows. A nested block reloads the event too, so
+    set fields after it.
     """
     with transaction.atomic():
         event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
         before = _columns(event)
+        yield
+        changed = {name: value for name, value in _columns(event).items() if value != before[name]}
+        if changed:
+            Event.objects.filter(pk=event.pk).update(**changed)
+
+
+@contextmanager
+def changing(event: Event, *, reshapes: bool = True) -> Iterator[None]:
+    """As `locked`, with the version raised. Inside, `event.version` is already the new one.
+
+    A vote or a message passes `reshapes=False`, which lets readers add it to what they have,
+    without reading everything again.
+    """
+    with locked(event):
         event.version += 1
         if reshapes:
             event.shape_version = event.version
         yield
-        changed = {name: value for name, value in _columns(event).items() if value != before[name]}
-        Event.objects.filter(pk=event.pk).update(**changed)
         _announce(event.pk)
 
 

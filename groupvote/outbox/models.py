@@ -11,7 +11,7 @@ from django.utils import timezone
 FIRST_RETRY = timedelta(seconds=5)
 SLOWEST_RETRY = timedelta(hours=1)
 
-Row = TypeVar("Row", bound="Work")
+Row = TypeVar("Row", bound=models.Model)
 
 
 class Status(models.TextChoices):

@@ -1,0 +1,26 @@
+"""The handlers for `events.clockwork`, and housekeeping."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from groupvote.board import closing, personal_data, reminders
+from groupvote.events.models import Event
+from groupvote.outbox.jobs import job
+
+
+def _handle_with(verb: Callable[[Event], None]) -> None:
+    @job(verb.__name__)
+    def handle(event_id: int) -> None:
+        if event := Event.objects.filter(pk=event_id).first():
+            verb(event)
+
+
+_handle_with(closing.reach_deadline)
+_handle_with(reminders.remind)
+_handle_with(reminders.check_answers)
+_handle_with(reminders.tell_news)
+_handle_with(reminders.send_digest)
+
+job("forget_old_data", every=timedelta(days=1), lease=timedelta(hours=1))(
+    personal_data.forget_old_data
+)

@@ -1,0 +1,198 @@
+"""The mail that needs the whole event. Each composer checks that its news still holds."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from groupvote.board.calendar import calendar_entry
+from groupvote.board.snapshot import Board, current_board
+from groupvote.board.wording import chat_lines, head_count_sentence, result_sentence, tally_lines
+from groupvote.chat.conversation import latest_messages
+from groupvote.common.links import public_link
+from groupvote.events.models import Participant, Status
+from groupvote.invitations.letters import (
+    OPTIONS_IN_A_MAIL,
+    deadline_sentence,
+    option_lines,
+    place_credit,
+    vote_button,
+    when_and_where,
+)
+from groupvote.invitations.links import personal_link
+from groupvote.invitations.mailing import event_letter
+from groupvote.outbox.letter import Calendar, Letter, Line, Link, Section
+
+MESSAGES_IN_A_MAIL = 30
+
+
+@event_letter("decision")
+def decision(reader: Participant, closed_at: str) -> Letter | None:
+    board = current_board(reader.event)
+    event, chosen = board.event, board.chosen_place
+    if not chosen or not chosen.place or event.closed_at != datetime.fromisoformat(closed_at):
+        return None
+    paragraphs = [result_sentence(board), head_count_sentence(board)]
+    if reader.is_organiser and chosen.place.phone:
+        paragraphs.append(_("To book a table, ring %(phone)s.") % {"phone": chosen.place.phone})
+    return Letter(
+        subject=_("Decided: %(title)s at %(place)s")
+        % {"title": event.title, "place": chosen.label},
+        heading=chosen.label,
+        paragraphs=paragraphs,
+        quote=event.decision_note,
+        button=_event_button(reader),
+        sections=[
+            Section(_("How we voted"), tally_lines(board, board.places.order)),
+            Section(_("Times"), tally_lines(board, board.times.order)),
+            Section(_("From the chat"), chat_lines(board, board.messages[-MESSAGES_IN_A_MAIL:])),
+        ],
+        credit=place_credit(board.options),
+        calendar=_invitation_to_calendar(board, reader),
+    )
+
+
+@event_letter("news")
+def news(reader: Participant, since: str, until: str) -> Letter | None:
+    board = current_board(reader.event)
+    event = board.event
+    start, end = datetime.fromisoformat(since), datetime.fromisoformat(until)
+    start = max(start, reader.invited_at or start)
+    is_decided = event.status == Status.CLOSED
+    # An organiser knows of their own edits, but their calendar does not.
+    was_edited = bool(event.edited_at and start < event.edited_at <= end) and (
+        is_decided or reader.person_id != event.organiser_id
+    )
+    unvoted = [each for each in board.options if reader.pk not in board.tally.counts[each.pk].votes]
+    added = [each for each in unvoted if start < each.created_at <= end and event.takes_votes]
+    added = [each for each in added if each.added_by_id != reader.pk]
+    if reader.declined or event.status == Status.CANCELLED or not (was_edited or added):
+        return None
+
+    paragraphs = [_("There are new options to vote on.")] if added else []
+    if was_edited:
+        plan = [result_sentence(board)] if is_decided else [when_and_where(event)]
+        paragraphs = [_("The plan has changed."), *plan, *paragraphs]
+    subject = _("Changed: %(title)s") if was_edited else _("New options: %(title)s")
+    return Letter(
+        subject=subject % {"title": event.title},
+        heading=event.title,
+        paragraphs=paragraphs + (deadline_sentence(event) if event.takes_votes else []),
+        quote=event.note if was_edited else "",
+        button=vote_button(reader) if added else _event_button(reader),
+        sections=[Section(_("New options"), option_lines(added[:OPTIONS_IN_A_MAIL]))],
+        credit=place_credit(added),
+        calendar=_invitation_to_calendar(board, reader) if is_decided else None,
+    )
+
+
+@event_letter("reminder")
+def reminder(reader: Participant) -> Letter | None:
+    board = current_board(reader.event)
+    event, voted = board.event, board.tally.votes_of(reader.pk)
+    if not event.takes_votes or not board.tally.has_votes_to_cast(reader.pk):
+        return None
+    left = [each for each in board.options if each.pk not in voted][:OPTIONS_IN_A_MAIL]
+    return Letter(
+        subject=_("Your vote is missing: %(title)s") % {"title": event.title},
+        heading=event.title,
+        paragraphs=[
+            _("The others would like to know what you think."),
+            when_and_where(event),
+            *deadline_sentence(event),
+        ],
+        button=vote_button(reader),
+        sections=[Section(_("Still to vote on"), option_lines(left))],
+        credit=place_credit(left),
+    )
+
+
+@event_letter("digest")
+def digest(reader: Participant, after: int, up_to: int) -> Letter | None:
+    board = current_board(reader.event)
+    event = board.event
+    span = latest_messages(event, MESSAGES_IN_A_MAIL, after_version=after, before_version=up_to + 1)
+    # Whoever wrote a message has read those before it.
+    last_own = max((each.sequence for each in span if each.author_id == reader.pk), default=0)
+    unread = [each for each in span if each.sequence > last_own]
+    if not unread:
+        return None
+    return Letter(
+        subject=_("New messages: %(title)s") % {"title": event.title},
+        heading=event.title,
+        paragraphs=[_("Here is what was said in the chat.")],
+        button=Link(_("Reply"), f"{personal_link(reader)}#chat"),
+        sections=[Section(_("From the chat"), chat_lines(board, unread))],
+    )
+
+
+@event_letter("all_answered")
+def all_answered(reader: Participant) -> Letter | None:
+    if reader.event.status != Status.OPEN:
+        return None
+    subject = _("Everyone has answered: %(title)s")
+    return _to_organiser(reader, subject, _("Everyone has answered, so you can decide now."))
+
+
+@event_letter("please_decide")
+def please_decide(reader: Participant) -> Letter | None:
+    if reader.event.status != Status.ENDED:
+        return None
+    subject = _("Time to decide: %(title)s")
+    return _to_organiser(reader, subject, _("Voting has ended, and the choice is yours."))
+
+
+@event_letter("reopened")
+def reopened(reader: Participant) -> Letter | None:
+    event = reader.event
+    if not event.takes_votes:
+        return None
+    return Letter(
+        subject=_("Voting is open again: %(title)s") % {"title": event.title},
+        heading=event.title,
+        paragraphs=[
+            _("The plan is open again, and your votes still count."),
+            when_and_where(event),
+        ],
+        button=vote_button(reader),
+    )
+
+
+@event_letter("cancellation")
+def cancellation(reader: Participant) -> Letter | None:
+    board = current_board(reader.event)
+    event = board.event
+    if event.status != Status.CANCELLED:
+        return None
+    address = reader.person.email or ""
+    return Letter(
+        subject=_("Cancelled: %(title)s") % {"title": event.title},
+        heading=event.title,
+        paragraphs=[_("This event was cancelled."), when_and_where(event)],
+        quote=event.decision_note,
+        button=_event_button(reader),
+        calendar=calendar_entry(board, "CANCEL", address) if event.calendar_sequence else None,
+    )
+
+
+def _to_organiser(reader: Participant, subject: str, sentence: str) -> Letter:
+    board = current_board(reader.event)
+    event = board.event
+    standing: list[Line] = []
+    if not event.votes_hidden:
+        standing = tally_lines(board, [*board.places.order[:5], *board.times.order[:3]])
+    return Letter(
+        subject=subject % {"title": event.title},
+        heading=event.title,
+        paragraphs=[sentence, head_count_sentence(board)],
+        button=Link(_("Decide"), public_link("close_event", event.pk)),
+        sections=[Section(_("How it stands"), standing)],
+        reason=_("You organise this event."),
+    )
+
+
+def _event_button(reader: Participant) -> Link:
+    return Link(_("See the plan"), personal_link(reader))
+
+
+def _invitation_to_calendar(board: Board, reader: Participant) -> Calendar | None:
+    return None if reader.declined else calendar_entry(board, "REQUEST", reader.person.email or "")

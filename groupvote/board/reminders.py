@@ -1,0 +1,71 @@
+"""Chasing people, so that the organiser need not, and mail that gathers several things."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from groupvote.board.closing import organisers_of
+from groupvote.board.snapshot import read_board
+from groupvote.common.errors import TooManyError
+from groupvote.events.access import require_voting
+from groupvote.events.models import Event, Status
+from groupvote.events.versions import locked
+from groupvote.invitations.mailing import mail_participants, spend_quota
+from groupvote.people.models import Person
+
+BETWEEN_NUDGES = timedelta(hours=1)
+
+
+def remind(event: Event) -> None:
+    """The one automatic reminder, however often this runs. A nudge stands in for it."""
+    with locked(event):
+        if event.takes_votes and event.reminded_at is None:
+            _mail_those_with_votes_to_cast(event)
+
+
+def nudge(event: Event, sender: Person) -> int:
+    with locked(event):
+        require_voting(event)
+        if event.reminded_at and timezone.now() - event.reminded_at < BETWEEN_NUDGES:
+            raise TooManyError("nudge", _("They were reminded within the last hour."))
+        reminded = _mail_those_with_votes_to_cast(event, but=sender)
+        spend_quota(sender, reminded, field="nudge")
+    return reminded
+
+
+def check_answers(event: Event) -> None:
+    with locked(event):
+        if event.status != Status.OPEN or event.all_answered_at:
+            return
+        board = read_board(event)
+        guests = [each for each in board.participants if not each.is_organiser]
+        if guests and all(each.is_organiser for each in board.waiting_for):
+            event.all_answered_at = timezone.now()
+            mail_participants(organisers_of(event), "all_answered")
+
+
+def tell_news(event: Event) -> None:
+    """One notice each for all the edits and new options since the last."""
+    with locked(event):
+        since, now = event.news_told_at or event.sent_at, timezone.now()
+        if since and event.status != Status.CANCELLED:
+            event.news_told_at = now
+            readers = event.participants.present()
+            mail_participants(readers, "news", since=since.isoformat(), until=now.isoformat())
+
+
+def send_digest(event: Event) -> None:
+    with locked(event):
+        told = event.chat_told_version
+        if event.status != Status.CANCELLED and event.messages.filter(sequence__gt=told).exists():
+            event.chat_told_version = event.version
+            readers = event.participants.coming().filter(wants_digest=True)
+            mail_participants(readers, "digest", after=told, up_to=event.version)
+
+
+def _mail_those_with_votes_to_cast(event: Event, but: Person | None = None) -> int:
+    tally = read_board(event).tally
+    late = event.participants.filter(pk__in=filter(tally.has_votes_to_cast, tally.voter_ids))
+    event.reminded_at = timezone.now()
+    return mail_participants(late.exclude(person=but) if but else late, "reminder")

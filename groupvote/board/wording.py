@@ -1,0 +1,71 @@
+"""An event in a few lines of plain text, for mail and for pasting into a group chat."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from groupvote.board.snapshot import Board
+from groupvote.chat.models import Message
+from groupvote.common.locales import format_full, format_list
+from groupvote.events.models import Option, Status
+from groupvote.invitations.links import share_link
+from groupvote.outbox.letter import Line
+from groupvote.voting.models import Value
+
+NAMES_IN_A_CHAT_POST = 10
+
+
+def result_sentence(board: Board) -> str:
+    chosen = board.chosen_place
+    address = chosen.place.display_address if chosen and chosen.place else ""
+    where = ", ".join(filter(None, [chosen and chosen.label, address]))
+    return _("We are going to %(where)s on %(when)s.") % {
+        "where": where,
+        "when": format_full(board.event.start),
+    }
+
+
+def tally_lines(board: Board, options: Iterable[Option]) -> list[Line]:
+    def who_voted_what(option: Option) -> str:
+        voters = board.tally.counts[option.pk].voters
+        said = [
+            f"{value.label} {len(voters[value])}: {', '.join(board.names_of(voters[value]))}"
+            for value in Value
+            if voters[value]
+        ]
+        return " · ".join(said) or _("No votes")
+
+    return [Line(option.label, who_voted_what(option)) for option in options]
+
+
+def chat_lines(board: Board, messages: Iterable[Message]) -> list[Line]:
+    return [Line(board.shape.names.get(each.author_id, ""), each.text) for each in messages]
+
+
+def head_count_sentence(board: Board) -> str:
+    count = board.head_count
+    return ngettext("%(count)d person is coming.", "%(count)d people are coming.", count) % {
+        "count": count
+    }
+
+
+def chat_posts(board: Board) -> dict[str, str]:
+    """Ready text, by what it is for. With sharing off, there is no link to put in it."""
+    event = board.event
+    words = {"title": event.title, "when": format_full(event.start)}
+    link = share_link(event)
+    if event.status == Status.CLOSED:
+        posts = {"result": f"{event.title}: {result_sentence(board)}"}
+    elif event.takes_votes:
+        posts = {"reminder": _("%(title)s: there is still time to vote.") % words}
+        waiting = board.names_of([each.pk for each in board.waiting_for if not each.is_organiser])
+        if 0 < len(waiting) <= NAMES_IN_A_CHAT_POST:
+            posts["reminder"] += " " + _("We are waiting for %(names)s.") % {
+                "names": format_list(waiting)
+            }
+        if link:
+            posts["invitation"] = _("%(title)s, %(when)s. Help choose where we go:") % words
+    else:
+        return {}
+    return {purpose: f"{text}\n{link}".strip() for purpose, text in posts.items()}

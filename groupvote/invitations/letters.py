@@ -1,0 +1,130 @@
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from groupvote.common.links import public_link
+from groupvote.common.locales import format_full
+from groupvote.events.models import Event, Option, Participant, Status
+from groupvote.events.planning import host_of
+from groupvote.invitations.links import address_token, personal_link
+from groupvote.invitations.mailing import event_letter, locale_of
+from groupvote.invitations.sending import LIVE
+from groupvote.outbox.letter import Letter, Line, Link, Section
+from groupvote.outbox.mail import composes
+
+OPTIONS_IN_A_MAIL = 12
+LINKS_IN_A_MAIL = 10
+
+
+@event_letter("invitation")
+def invitation(reader: Participant) -> Letter | None:
+    event = reader.event
+    if event.status not in LIVE:
+        return None
+    words = {"host": host_of(event).name, "title": event.title}
+    if event.status != Status.OPEN:
+        return Letter(
+            subject=_("%(host)s invites you: %(title)s") % words,
+            heading=event.title,
+            paragraphs=[_("%(host)s has invited you.") % words, when_and_where(event)],
+            button=Link(_("See the plan"), personal_link(reader)),
+            reason=_("%(host)s gave us your address for this event.") % words,
+        )
+    options = list(event.options.offered()[:OPTIONS_IN_A_MAIL])
+    return Letter(
+        subject=_("%(host)s invites you: %(title)s") % words,
+        heading=event.title,
+        paragraphs=[
+            _("%(host)s would like your vote on where to go. It takes a tap, and no account.")
+            % words,
+            when_and_where(event),
+            *deadline_sentence(event),
+        ],
+        quote=event.note,
+        button=vote_button(reader),
+        sections=[Section(_("The options"), option_lines(options))],
+        credit=place_credit(options),
+        reason=_(
+            "%(host)s gave us your address for this event. The link is yours alone: "
+            "anyone who has it can vote as you."
+        )
+        % words,
+    )
+
+
+@composes("lost_links")
+def lost_links(email: str) -> Letter | None:
+    recent = Participant.objects.present().filter(
+        person__email=email,
+        event__status__in=LIVE,
+        event__starts_at__gt=timezone.now() - timedelta(days=30),
+    )
+    entries = list(recent.select_related("event", "person").order_by("-pk")[:LINKS_IN_A_MAIL])
+    if not entries:
+        return None
+    with translation.override(locale_of(entries[0].person)):
+        first, *others = [Link(each.event.title, personal_link(each)) for each in entries]
+        return Letter(
+            subject=_("Your Groupvote links"),
+            heading=_("Here you are"),
+            paragraphs=[_("Each link opens one event, as you. Keep them to yourself.")],
+            button=first,
+            links=others,
+            reason=_("Someone asked us to send the links for this address again."),
+        )
+
+
+@composes("confirm_address")
+def confirm_address(participant_id: int, email: str) -> Letter | None:
+    waiting = Participant.objects.present().filter(pk=participant_id, unconfirmed_email=email)
+    if not (guest := waiting.first()):
+        return None
+    # Nothing that a stranger typed goes into this mail, so it is of no use for spam.
+    with translation.override(guest.locale or None):
+        return Letter(
+            subject=_("Confirm your address for Groupvote"),
+            heading=_("Is this you?"),
+            paragraphs=[_("Confirm your address, and we will send you the result of the vote.")],
+            button=Link(
+                _("Confirm my address"), public_link("confirm_address", address_token(guest))
+            ),
+            reason=_(
+                "Someone gave this address on joining an event. If it was not you, ignore this."
+            ),
+        )
+
+
+def vote_button(reader: Participant) -> Link:
+    return Link(_("Vote"), personal_link(reader))
+
+
+def when_and_where(event: Event) -> str:
+    return " · ".join(filter(None, [format_full(event.start), event.location]))
+
+
+def deadline_sentence(event: Event) -> list[str]:
+    if not event.local_deadline:
+        return []
+    return [_("Voting ends on %(when)s.") % {"when": format_full(event.local_deadline)}]
+
+
+def option_lines(options: Iterable[Option]) -> list[Line]:
+    def detail(option: Option) -> str:
+        if option.place is None:
+            return ""
+        return " · ".join(
+            filter(None, [*option.place.cuisine_labels[:2], option.place.display_address])
+        )
+
+    return [Line(option.label, detail(option)) for option in options]
+
+
+def place_credit(options: Iterable[Option]) -> str:
+    places = [option.place for option in options if option.place]
+    credits = [
+        _("Place data © OpenStreetMap contributors.") if any(p.osm_id for p in places) else "",
+        _("Some places are from Yelp.") if any(p.listing for p in places) else "",
+    ]
+    return " ".join(filter(None, credits))

@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+# Sent with `person` when they download their data. Each receiver returns a dict to add to it.
+personal_data_requested = Signal()
