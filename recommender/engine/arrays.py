@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 # Single precision in the members-by-places grids of a request, and double elsewhere.
-Floats = NDArray[Any]
+Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 _HALF_KEY = 32
@@ -41,3 +41,8 @@ def total_by(group: Ints, values: Floats | Bools, size: int) -> Floats:
 def count_up(lengths: Ints) -> Ints:
     """0 to n - 1 for each length n, joined."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def count_down(lengths: Ints) -> Ints:
+    """n - 1 to 0 for each length n, joined."""
+    return count_up(lengths[::-1])[::-1]

@@ -50,6 +50,9 @@ class Trials:
             pairs,
         )
 
+    def by_pair(self, by_vote: Floats | Bools) -> Floats:
+        return np.asarray(by_vote.astype(float) @ self.saw)
+
     def chance(self, pulls: Floats) -> Floats:
         """Equation 1."""
         chance: Floats = 1 - (1 - self.own) * np.exp(self.saw @ np.log1p(-pulls))
@@ -75,8 +78,8 @@ def fit_prior(trials: Trials) -> Prior:
     # If pulls vary about the pooled value with variance t, the slope of a pair's likelihood
     # there has variance i + t * i**2, where i is its Fisher information.
     chance = trials.chance(np.full(len(trials.pairs), pooled))
-    slope = (trials.followed / chance - 1) @ trials.saw / (1 - pooled)
-    information = (1 / chance - 1) @ trials.saw / (1 - pooled) ** 2
+    slope = trials.by_pair(trials.followed / chance - 1) / (1 - pooled)
+    information = trials.by_pair(1 / chance - 1) / (1 - pooled) ** 2
 
     def surprise(strength: float) -> float:
         variance = information + pooled * (1 - pooled) / (strength + 1) * information**2 + 1e-12
@@ -90,22 +93,22 @@ def fit_pulls(trials: Trials, prior: Prior) -> Floats:
     """The most probable pull of each pair. A strength of 0 gives plain maximum likelihood."""
     follows = trials.saw[trials.followed].tocsc()
     log_own = np.log1p(-trials.own[trials.followed])
-    followed = np.diff(follows.indptr)
     imagined = prior.strength * prior.pooled
-    resisted = trials.saw.sum(axis=0) - followed + prior.strength - imagined
+    resisted = trials.by_pair(~trials.followed) + prior.strength - imagined
     # A source that was never followed has this closed form, and needs no solver.
     pulls: Floats = imagined / np.maximum(imagined + resisted, 1e-12)
-    open_pairs = np.flatnonzero(followed)
+    open_pairs = np.flatnonzero(trials.by_pair(trials.followed))
     # The program splits by voter, so it is cut between voters into pieces of a good size.
     voter = np.unique(split_keys(trials.pairs[open_pairs])[0], return_inverse=True)[1]
-    share = 1 / np.maximum(follows.sum(axis=1), 1)
-    work = np.bincount(voter, (share @ follows)[open_pairs] + 1)
+    votes_a_pair = trials.by_pair(trials.followed / np.diff(trials.saw.indptr))
+    work = np.bincount(voter, votes_a_pair[open_pairs] + 1)
     program = (np.cumsum(work) // constants.VOTES_A_PROGRAM)[voter]
     for number in np.unique(program):
         pairs = open_pairs[program == number]
-        saw = sparse.csr_array(follows[:, pairs])
-        rows = np.diff(saw.indptr) > 0
-        pulls[pairs] = _solve(saw[rows], log_own[rows], resisted[pairs], imagined)
+        seen = follows[:, pairs.tolist()].tocoo()
+        rows, row = np.unique(seen.row, return_inverse=True)
+        saw = sparse.csr_array((np.ones(len(row)), (row, seen.col)), (len(rows), len(pairs)))
+        pulls[pairs] = _solve(saw, log_own[rows], resisted[pairs], imagined)
     return pulls
 
 

@@ -10,7 +10,7 @@ SEED = 2013
 USUAL_PREFERENCE = 0.6
 # Ridge penalties, in votes: a term reaches half its raw size after this many. A fit starts from
 # these and moves them as far as its data warrants.
-OVERALL_PENALTY = 1.0
+MEAN_PENALTY = 1.0
 PERSON_PENALTY = 4.0
 PLACE_PENALTY = 6.0
 FEATURE_PENALTY = 30.0
@@ -23,8 +23,6 @@ USUAL_NOISE = 0.1
 PENALTY_ROUNDS = 6
 # Tuning repeats its probes and held-out folds until it has seen this many ratings.
 TUNING_RATINGS, MOST_REPEATS = 20_000, 10
-# The logs of counts enter this small, so that their slopes stay near 0 in a small fit.
-COUNT_SCALE = 0.1
 # The curve stays straight until a few dozen held-out ratings say otherwise.
 CURVE_PENALTY = 3.0
 # However noisy the votes, a higher sum is a higher preference.
@@ -88,8 +86,12 @@ RECENCY = 0.6
 # With no fit: own preference as it stands, and a moderate lean toward the tally.
 USUAL_OWN_WEIGHTS = {"bias": 0.0, "taste": 4.0, "known": 4.0}
 USUAL_FORECAST_WEIGHTS = {"own": 1.0, "balance": 0.7, "like_pull": 1.0, "dislike_pull": -1.0}
+# Habits drift, so a vote counts half after this share of the log has passed.
+FORECAST_HALF_LIFE = 0.25
+# A person's habit rests on their last few dinners, and is small until it has a dozen votes.
+HABIT_HALF_LIFE, HABIT_PENALTY = 20.0, 2.0
 # How firmly fitted weights are held to those.
-OWN_PENALTY, FORECAST_PENALTY = 0.3, 3.0
+OWN_PENALTY, FORECAST_PENALTY = 0.3, 1.0
 # The share of okay votes before any data, and how many votes that guess is worth.
 USUAL_OKAY_SHARE, USUAL_OKAY_VOTES = 0.2, 20.0
 # A dozen weights gain nothing from more votes than this, and each costs solver time.

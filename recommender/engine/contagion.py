@@ -56,7 +56,7 @@ def expectation_threshold(predict: Callable[[Ints, Ints], Floats]) -> Threshold:
 
 def share_attention(closeness: Matrix) -> Matrix:
     """Scale each person's weights to sum to 1."""
-    totals = np.repeat(closeness.sum(axis=1), np.diff(closeness.indptr))
+    totals: Floats = np.repeat(closeness.sum(axis=1), np.diff(closeness.indptr))
     return with_entries(closeness, closeness.data / totals)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, split_keys, total_by
+from recommender.engine.arrays import Bools, Floats, split_keys, total_by
 from recommender.engine.places import ANY_PLACE, NO_FEATURE, Features
 from recommender.engine.regression import solve_ridge
 from recommender.engine.taste import Crowd, Curve, Terms, personal_entries
@@ -14,7 +14,7 @@ from recommender.engine.votes import Ratings
 
 
 class Penalties(NamedTuple):
-    overall: float = constants.OVERALL_PENALTY
+    mean: float = constants.MEAN_PENALTY
     place: float = constants.PLACE_PENALTY
     feature: float = constants.FEATURE_PENALTY
     person: float = constants.PERSON_PENALTY
@@ -26,13 +26,7 @@ class Tuning(NamedTuple):
     curve: Curve
 
 
-_OVERALL, _PLACE, _FEATURE, _PERSON, _TASTE = range(len(Penalties._fields))
-
-
-def _log_count(ids: Ints) -> Floats:
-    """log(1 + the other rows with the same id), which is how a new rating would find it."""
-    _, rows, counts = np.unique(ids, return_inverse=True, return_counts=True)
-    return np.log(counts)[rows]
+_MEAN, _PLACE, _FEATURE, _PERSON, _TASTE = range(len(Penalties._fields))
 
 
 class _Design:
@@ -40,12 +34,9 @@ class _Design:
 
     def __init__(self, ratings: Ratings, features: Features) -> None:
         codes = features.at(ratings.place)
-        counts = np.column_stack([_log_count(ratings.place), _log_count(ratings.person)])
-        self.usual_counts = counts.mean(axis=0)
-        scaled = constants.COUNT_SCALE * (counts - self.usual_counts)
-        blocks = [sparse.csr_array(np.column_stack([np.ones(len(ratings)), scaled]))]
-        self.keys = {}
+        blocks, self.keys = [], {}
         for family, (rows, entries) in {
+            _MEAN: (np.arange(len(ratings)), np.zeros(len(ratings), np.int64)),
             _PLACE: (np.arange(len(ratings)), ratings.place),
             _FEATURE: (np.nonzero(codes != NO_FEATURE)[0], codes[codes != NO_FEATURE]),
             _PERSON: personal_entries(ratings.person, codes),
@@ -57,7 +48,7 @@ class _Design:
         self.family = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
         self.family[self.family == _PERSON] += split_keys(self.keys[_PERSON])[1] != ANY_PLACE
         self.surprise = ratings.value - constants.USUAL_PREFERENCE
-        self.diagonal = self.matrix.power(2).sum(axis=0)
+        self.diagonal = self.matrix.sum(axis=0)
 
     def solve(self, penalties: Floats, by_rating: Floats, used: Bools | bool = True) -> Floats:
         transposed = self.matrix.T.dot
@@ -119,19 +110,12 @@ def tune(ratings: Ratings, features: Features) -> Tuning:
 
 def fit_crowd(ratings: Ratings, features: Features, tuning: Tuning) -> Crowd:
     """Personal terms are fitted too, so that one keen voter does not pass for a crowd."""
-    if not len(ratings):
-        return Crowd()
     design = _Design(ratings, features)
     terms = design.solve(np.array(tuning.penalties), design.surprise)
-    slopes = constants.COUNT_SCALE * terms[1:3]
-    raters = np.unique(ratings.place, return_counts=True)[1]
     return Crowd(
-        places=Terms(
-            design.keys[_PLACE], terms[design.family == _PLACE] + slopes[0] * np.log1p(raters)
-        ),
+        places=Terms(design.keys[_PLACE], terms[design.family == _PLACE]),
         features=Terms(design.keys[_FEATURE], terms[design.family == _FEATURE]),
-        mean=float(constants.USUAL_PREFERENCE + terms[0] - slopes @ design.usual_counts),
-        experience=float(slopes[1]),
+        mean=constants.USUAL_PREFERENCE + float(terms[design.family == _MEAN].sum()),
         person_penalty=tuning.penalties.person,
         taste_penalty=tuning.penalties.taste,
         curve=tuning.curve,

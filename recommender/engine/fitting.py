@@ -9,7 +9,14 @@ from recommender.engine import constants
 from recommender.engine.arrays import Bools, Floats, Ints, split_keys
 from recommender.engine.cascade import Trials, fit_prior, fit_pulls
 from recommender.engine.crowd import fit_crowd, tune
-from recommender.engine.forecast import Lifts, View, forecast_votes, own_chance, own_inputs
+from recommender.engine.forecast import (
+    Lifts,
+    View,
+    fit_habits,
+    forecast_votes,
+    own_chance,
+    own_inputs,
+)
 from recommender.engine.model import Model, PersonFit, Prior, Pull
 from recommender.engine.places import Features
 from recommender.engine.regression import Inputs, fit_logistic
@@ -47,17 +54,17 @@ def fit_people(
     ids = np.unique(np.fromiter(people, np.int64))
     tastes = Tastes.learn(model.crowd, votes.ratings(), features)
     grapevine = Grapevine(tastes, Friendships.from_votes(votes), constants.VOTE_LEVELS)
-    pulls = fit_pulls_on(model, ids, votes, features)
+    fits = fit_voting(model, ids, votes, features)
     return {
-        person: PersonFit(pulls[person].pulls, heard)
+        person: fits[person]._replace(word_of_mouth=heard)
         for person, heard in zip(ids.tolist(), grapevine.adjustments(ids, model.blend), strict=True)
     }
 
 
-def fit_pulls_on(
+def fit_voting(
     model: Model, people: Ints, votes: Votes, features: Features
 ) -> dict[int, PersonFit]:
-    """The cascade's part of `fit_people`."""
+    """The part of `fit_people` that forecasts need: pulls and habits. `people` is sorted."""
     own = own_chance(unseen_own_inputs(model, votes, features), model.own_weights)
     sightings = votes.sightings(votes.decisive & np.isin(votes.person, people))
     lifts = _fit_lifts(model, votes, sightings, own)
@@ -72,10 +79,11 @@ def fit_pulls_on(
         clear & (np.maximum(like_lift, dislike_lift) > 0),
     )
     rows = [Pull(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+    habits = fit_habits(model, votes, sightings, own, people).round(4).tolist()
     starts, ends = np.searchsorted(voter, [people, people + 1])
     return {
-        person: PersonFit(rows[start:end])
-        for person, start, end in zip(people.tolist(), starts, ends, strict=True)
+        person: PersonFit(rows[start:end], habit=habit)
+        for person, start, end, habit in zip(people.tolist(), starts, ends, habits, strict=True)
     }
 
 
@@ -93,7 +101,7 @@ def score_held_out(votes: Votes, features: Features) -> HeldOut | None:
         return forecast_votes(model, tastes, fits, later)[scored]
 
     model = fit_model(training, features)
-    chance = forecast(model, fit_pulls_on(model, people, training, features))
+    chance = forecast(model, fit_voting(model, people, training, features))
     return HeldOut(
         **score(chance, liked),
         votes=len(liked),
@@ -148,10 +156,15 @@ def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
     """Add own preference, the cascade's priors and the forecast's weights, in that order."""
     inputs, decisive = unseen_own_inputs(model, votes, features), votes.decisive
     sightings = votes.sightings(decisive)
+    worth = 0.5 ** (np.linspace(1, 0, len(votes)) / constants.FORECAST_HALF_LIFE)
     # Section 3.2: own preference shows in the votes that were cast with no other in view.
     alone = votes.uninfluenced
     own_weights = fit_logistic(
-        _rows(inputs, alone), votes.liked[alone], constants.USUAL_OWN_WEIGHTS, constants.OWN_PENALTY
+        _rows(inputs, alone),
+        votes.liked[alone],
+        constants.USUAL_OWN_WEIGHTS,
+        constants.OWN_PENALTY,
+        worth[alone],
     )
     own = own_chance(inputs, own_weights)
     model = replace(
@@ -173,5 +186,6 @@ def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
         votes.liked[sampled],
         constants.USUAL_FORECAST_WEIGHTS,
         constants.FORECAST_PENALTY,
+        worth[sampled],
     )
     return replace(model, forecast_weights=weights)

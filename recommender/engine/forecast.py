@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, count_up, pair_keys, total_by
+from recommender.engine.arrays import Bools, Floats, Ints, count_down, locate, pair_keys, total_by
 from recommender.engine.model import Model, PersonFit, Pull
 from recommender.engine.regression import Inputs, Weights, logistic_chance, logit
 from recommender.engine.taste import Tastes, Terms
@@ -68,7 +68,6 @@ class View:
 
     likes: Floats
     dislikes: Floats
-    last: Floats
     mood: Floats
     like_surprise: Floats
     dislike_surprise: Floats
@@ -78,13 +77,11 @@ class View:
     @classmethod
     def of(cls, size: int, viewer: Ints, liked: Bools, own: Floats, lift: Floats) -> Self:
         """From a row for each vote in view, sorted by viewer and then by time."""
-        counts = np.bincount(viewer, minlength=size)
-        age = counts[viewer] - 1 - count_up(counts)
+        age = count_down(np.bincount(viewer))
         sign = np.where(liked, 1.0, -1.0)
         parts: list[Floats | Bools] = [
             liked,
             ~liked,
-            sign * (age == 0),
             sign * constants.RECENCY**age,
             liked * (1 - own),
             ~liked * own,
@@ -107,7 +104,6 @@ class View:
             self,
             likes=self.likes + liked,
             dislikes=self.dislikes + disliked,
-            last=np.where(cast, sign, self.last),
             mood=np.where(cast, sign + constants.RECENCY * self.mood, self.mood),
             like_surprise=self.like_surprise + liked * (1 - own),
             dislike_surprise=self.dislike_surprise + disliked * own,
@@ -123,8 +119,8 @@ class View:
             "balance": np.log((1 + self.likes) / (1 + self.dislikes)),
             "any_like": np.minimum(self.likes, 1),
             "any_dislike": np.minimum(self.dislikes, 1),
+            "divided": np.minimum(self.likes * self.dislikes, 1),
             "share": (self.likes - self.dislikes) * damping**2,
-            "last": self.last,
             "mood": self.mood,
             "like_surprise": self.like_surprise * damping,
             "dislike_surprise": self.dislike_surprise * damping,
@@ -140,4 +136,20 @@ def forecast_votes(
     own = own_chance(own_inputs(tastes, votes.person, votes.place), model.own_weights)
     sightings = votes.sightings(np.ones(len(votes), bool))
     view = View.before(votes, sightings, own, Lifts.of(model, fits).felt(votes, sightings))
-    return logistic_chance(view.inputs(own), model.forecast_weights)
+    habit = np.array([fits.get(person, PersonFit()).habit for person in votes.person.tolist()])
+    return logistic_chance(view.inputs(own), model.forecast_weights, habit)
+
+
+def fit_habits(
+    model: Model, votes: Votes, sightings: Sightings, own: Floats, people: Ints
+) -> Floats:
+    """One Newton step on each person's offset to the forecast; their latest votes count most."""
+    view = View.before(votes, sightings, own, np.zeros(len(sightings.vote)))
+    voter = locate(people, votes.person)
+    rows = np.flatnonzero(votes.decisive & (voter >= 0))
+    rows = rows[np.argsort(voter[rows], kind="stable")]
+    voter, chance = voter[rows], logistic_chance(view.inputs(own), model.forecast_weights)[rows]
+    worth = 0.5 ** (count_down(np.bincount(voter)) / constants.HABIT_HALF_LIFE)
+    slope = total_by(voter, worth * (votes.liked[rows] - chance), len(people))
+    curvature = total_by(voter, worth * chance * (1 - chance), len(people))
+    return slope / (curvature + constants.HABIT_PENALTY)

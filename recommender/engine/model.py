@@ -11,7 +11,7 @@ from recommender.engine import constants
 from recommender.engine.regression import Weights
 from recommender.engine.taste import Crowd, Curve, Terms
 
-_NUMBERS = ("mean", "experience", "person_penalty", "taste_penalty", "curve")
+_NUMBERS = ("mean", "person_penalty", "taste_penalty", "curve")
 
 
 class Blend(NamedTuple):
@@ -43,10 +43,14 @@ class Pull(NamedTuple):
 
 
 class PersonFit(NamedTuple):
-    """`Pull` rows and (place, adjustment) pairs. Plain tuples, or lists from JSON, do as well."""
+    """`Pull` rows and (place, adjustment) pairs. Plain tuples, or lists from JSON, do as well.
+
+    `habit` is how much readier the person is to like than the forecast expects, in log odds.
+    """
 
     pulls: Sequence[tuple[int, float, float, int, bool]] = ()
     word_of_mouth: Sequence[tuple[int, float]] = ()
+    habit: float = 0.0
 
 
 @dataclass(frozen=True)

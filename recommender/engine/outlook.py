@@ -110,7 +110,8 @@ def _play_out(
                 like_pull=(like_lift[person] @ liked).reshape(shape),
                 dislike_pull=(dislike_lift[person] @ disliked).reshape(shape),
             )
-            chance = logistic_chance(felt.inputs(own[person]), model.forecast_weights)
+            habit = group.seated[person].fit.habit
+            chance = logistic_chance(felt.inputs(own[person]), model.forecast_weights, habit)
         draw = rng.random(shape) / (1 - model.okay_share)
         likes = missing[person] & (draw < chance)
         dislikes = missing[person] & (draw >= chance) & (draw < 1)

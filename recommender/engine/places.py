@@ -107,8 +107,7 @@ class Places:
         return type(self)(**columns, cuisine_names=self.cuisine_names)
 
     def serve_any(self, cuisines: Iterable[str]) -> Bools:
-        served: Bools = np.isin(self.cuisines, cuisine_codes(cuisines)).any(axis=1)
-        return served
+        return np.asarray(np.isin(self.cuisines, cuisine_codes(cuisines)).any(axis=1))
 
     @property
     def codes(self) -> Ints:

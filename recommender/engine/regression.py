@@ -42,25 +42,32 @@ def _squash(odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
-def logistic_chance(inputs: Inputs, weights: Weights) -> Floats:
-    return _squash(np.asarray(sum(weight * inputs[name] for name, weight in weights.items())))
+def logistic_chance(inputs: Inputs, weights: Weights, offset: Floats | float = 0) -> Floats:
+    odds = sum(weight * inputs[name] for name, weight in weights.items())
+    return _squash(np.asarray(odds + offset))
 
 
-def fit_logistic(inputs: Inputs, outcome: Bools, usual: Weights, penalty: float) -> Weights:
-    """Newton's method, with each weight held toward its usual value, or else 0."""
+def fit_logistic(
+    inputs: Inputs, outcome: Bools, usual: Weights, penalty: float, worth: Floats | float = 1
+) -> Weights:
+    """Newton's method, with each weight held toward its usual value, or else 0.
+
+    `worth` is how much each row counts.
+    """
     design = np.column_stack(list(inputs.values()))
     centre = np.array([usual.get(name, 0.0) for name in inputs])
 
     def loss(weights: Floats) -> float:
         odds = design @ weights
-        misfit = np.logaddexp(0, np.where(outcome, -odds, odds)).sum()
+        misfit = np.sum(worth * np.logaddexp(0, np.where(outcome, -odds, odds)))
         return float(misfit + penalty / 2 * np.square(weights - centre).sum())
 
     weights, gain = centre, np.inf
     while gain > 1e-6:
         chance = _squash(design @ weights)
-        slope = design.T @ (chance - outcome) + penalty * (weights - centre)
-        curvature = (design.T * (chance * (1 - chance))) @ design + penalty * np.eye(len(centre))
+        slope = design.T @ (worth * (chance - outcome)) + penalty * (weights - centre)
+        curvature = (design.T * (worth * chance * (1 - chance))) @ design
+        curvature += penalty * np.eye(len(centre))
         step = np.linalg.solve(curvature, slope)
         before = loss(weights)
         while (gain := before - loss(weights - step)) < 0:

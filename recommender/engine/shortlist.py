@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.engine import constants
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Bools, Floats, Ints
 from recommender.engine.group import Group
 from recommender.engine.group_score import group_score, objection_cost
 from recommender.engine.model import Model
@@ -54,7 +54,7 @@ def suggest(
     liking, personal = score_for_group(model, group, places, preferences)
     parts = merits(candidates, occasion, steering)
     untried = ~preferences.known.any(axis=0)
-    parts[Reason.NEW] = steering.something_new * constants.SOMETHING_NEW * untried
+    parts[Reason.NEW] = np.where(untried & steering.something_new, constants.SOMETHING_NEW, 0)
     scores = liking + sum(parts.values()) + quiet_merits(places, occasion)
     asked = [steering.cuisine, *constants.MEAL_CUISINES.get(occasion.meal, ())]
     picked, final = _pick_varied(scores, places, asked, steering.page)
@@ -115,12 +115,11 @@ def _absence(cost: Floats) -> Floats:
     return gain
 
 
-def _resembles_liked(group: Group, places: Places) -> Floats:
+def _resembles_liked(group: Group, places: Places) -> Bools:
     """Whether a place shares a cuisine with one that was liked, not just none with the disliked."""
     liked = group.ratings.place[group.ratings.value > constants.OKAY]
     cuisines = group.rated.cuisines[np.isin(group.rated.id, liked)]
-    shared: Floats = np.isin(places.cuisines, cuisines[cuisines != NO_FEATURE]).any(axis=1) * 1.0
-    return shared
+    return np.asarray(np.isin(places.cuisines, cuisines[cuisines != NO_FEATURE]).any(axis=1))
 
 
 def _most_loved(group: Group, places: Places, row: int) -> str:

@@ -46,20 +46,17 @@ class Curve(NamedTuple):
 
     def __call__(self, total: Floats) -> Floats:
         x, bend = np.clip(total, 0, 1), self.low - 2 * self.middle + self.high
-        return np.clip(self.low + x * (2 * (self.middle - self.low) + bend * x), 0, 1)
+        preference: Floats = self.low + x * (2 * (self.middle - self.low) + bend * x)
+        return preference.clip(0, 1)
 
 
 @dataclass(frozen=True)
 class Crowd:
-    """What everyone's votes say about places. Holds nothing about any one person.
-
-    A person's own term starts from `experience` times the log of how many places they know.
-    """
+    """What everyone's votes say about places. Holds nothing about any one person."""
 
     places: Terms = field(default_factory=Terms)
     features: Terms = field(default_factory=Terms)
     mean: float = constants.USUAL_PREFERENCE
-    experience: float = 0.0
     person_penalty: float = constants.PERSON_PENALTY
     taste_penalty: float = constants.TASTE_PENALTY
     curve: Curve = field(default_factory=Curve)
@@ -108,16 +105,12 @@ def learn_leanings(crowd: Crowd, person: Ints, codes: Ints, surprise: Floats) ->
     def collect(by_row: Floats) -> Floats:
         return total_by(columns, by_row[rows], len(keys))
 
-    def add_up(terms: Floats) -> Floats:
-        return total_by(rows, terms[columns], len(person))
-
-    general, counts = split_keys(keys)[1] == ANY_PLACE, collect(np.ones(len(person)))
-    start = general * crowd.experience * np.log1p(counts)
-    terms = start + solve_ridge(
-        lambda terms: collect(add_up(terms)),
-        counts,
+    general = split_keys(keys)[1] == ANY_PLACE
+    terms = solve_ridge(
+        lambda terms: collect(total_by(rows, terms[columns], len(person))),
+        collect(np.ones(len(person))),
         np.where(general, crowd.person_penalty, crowd.taste_penalty),
-        collect(surprise - add_up(start)),
+        collect(surprise),
     )
     return Leanings(keys, terms)
 

@@ -62,7 +62,8 @@ class Opinions(NamedTuple):
     def blended(self, blend: Blend) -> Floats:
         share = blend.neighbours * self.trust
         own = self.taste + share * np.nan_to_num(self.neighbours - self.taste)
-        return own + blend.susceptibility * np.nan_to_num(self.heard - own)
+        swayed: Floats = own + blend.susceptibility * np.nan_to_num(self.heard - own)
+        return swayed
 
 
 class Grapevine:

@@ -20,12 +20,10 @@ PENALTY = 1.0
 
 def independent(votes: Votes, taught: Bools) -> Floats:
     """Each vote's chance of a like, by logistic regression on who and where in the taught rows."""
-    blocks = [
-        sparse.eye_array(len(votes), format="csr")[np.unique(ids, return_inverse=True)[1]]
-        for ids in (np.zeros(len(votes)), votes.person, votes.place)
-    ]
-    design = sparse.hstack(blocks, format="csr")
-    design = design[:, np.unique(design.indices)]
+    ids = np.column_stack([np.zeros(len(votes)), votes.person, votes.place])
+    terms, columns = np.unique(ids * 3 + np.arange(3), return_inverse=True)
+    entries = np.repeat(np.arange(len(votes)), 3), columns.ravel()
+    design = sparse.csr_array((np.ones(ids.size), entries), (len(votes), len(terms)))
     rows, sign = design[taught], np.where(votes.liked[taught], 1.0, -1.0)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
@@ -34,7 +32,9 @@ def independent(votes: Votes, taught: Bools) -> Floats:
         return float(misfit), PENALTY * weights - rows.T @ (sign * expit(-margin))
 
     weights = minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x
-    chance: Floats = expit(design @ weights).clip(constants.OWN_MARGIN, 1 - constants.OWN_MARGIN)
+    chance: Floats = expit(np.asarray(design @ weights)).clip(
+        constants.OWN_MARGIN, 1 - constants.OWN_MARGIN
+    )
     return chance
 
 

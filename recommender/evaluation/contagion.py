@@ -7,6 +7,7 @@ from scipy import sparse
 
 from recommender.engine import constants, contagion
 from recommender.engine.arrays import Ints
+from recommender.engine.collaborative import Matrix
 from recommender.evaluation.chart import line_chart, side_by_side
 
 NODES, REWIRING, LIKING_SEEDS = 1_000, 0.1, 0.7
@@ -42,7 +43,7 @@ def simulate_spread(neighbours: int, threshold: str, seeded: float, runs: int) -
     weights = contagion.share_attention(closeness)
     active = rng.random((runs, NODES)).argsort(axis=1).ravel() < seeds
     opinions = active * np.where(rng.random(size) < LIKING_SEEDS, 1.0, -1.0)
-    states = sparse.csr_array(opinions[:, None])
+    states: Matrix = sparse.csr_array(opinions.astype(np.float64).reshape(size, 1))
     low, high = THRESHOLDS[threshold]
     needed = (
         contagion.fixed_threshold(low)

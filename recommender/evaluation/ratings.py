@@ -1,5 +1,7 @@
 """How well each stage of the taste pipeline predicts ratings that it has not seen."""
 
+from math import sqrt
+
 import numpy as np
 
 from recommender.engine.arrays import Floats
@@ -47,7 +49,7 @@ def evaluate_ratings(data: RatingsData, progress: Progress) -> tuple[Report, Flo
         PRODUCT: blended(blend),
     }
     errors = {name: scale.to_rating(stage) - truth for name, stage in stages.items()}
-    rows = {name: [np.sqrt(np.mean(e**2)), np.mean(np.abs(e))] for name, e in errors.items()}
+    rows = {name: [sqrt(np.mean(e**2)), float(np.mean(np.abs(e)))] for name, e in errors.items()}
     summary = (
         f"Trained on {len(training):,} ratings from {scale.low:g} to {scale.high:g}; "
         f"scored on {len(truth):,}. Fitted share of collaborative filtering "

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.fitting import fit_model, fit_pulls_on, unseen_own_inputs
+from recommender.engine.fitting import fit_model, fit_voting, unseen_own_inputs
 from recommender.engine.forecast import forecast_votes, own_chance, own_inputs
 from recommender.engine.places import Features
 from recommender.engine.scores import score
@@ -39,7 +39,7 @@ def forecast_later_votes(votes: Votes, progress: Progress) -> Forecasts:
     own[~tested] = own_chance(unseen_own_inputs(model, training, features), model.own_weights)
     own[tested] = own_chance(own_inputs(tastes, later.person, later.place), model.own_weights)
     progress("Fitting each person's pulls")
-    fits = fit_pulls_on(model, np.unique(training.person), training, features)
+    fits = fit_voting(model, np.unique(training.person), training, features)
     progress("Fitting the baselines")
     first_voters = baselines.independent(votes, taught & votes.uninfluenced)
     nobody = np.zeros(len(votes), bool)
