@@ -1,0 +1,122 @@
+"""The vote log as the engine's arrays. What the models may learn from is decided here alone."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from django.core.exceptions import EmptyResultSet
+from django.db import connection, models
+from django.db.models import Case, Q, QuerySet, When
+
+from groupvote.events.models import Event, Option, Participant, Status
+from groupvote.places.batches import batches
+from groupvote.places.models import Place, Source
+from groupvote.voting.models import Review, Value, Vote
+from recommender.engine import constants
+from recommender.engine.places import Places
+from recommender.engine.votes import Votes
+
+if TYPE_CHECKING:
+    from recommender.evaluation.datasets import GroupsData, RatingsData
+
+PREFERENCES: dict[str, float] = {
+    Value.LIKE: constants.LIKE,
+    Value.OKAY: constants.OKAY,
+    Value.DISLIKE: constants.DISLIKE,
+}
+ROWS_A_FETCH = 10_000
+
+
+def own_votes() -> Votes:
+    """The whole log."""
+    return _read(Q())
+
+
+def votes_by(people: Collection[int], *, at: Event | None = None) -> Votes:
+    """`at` is the event being served: a sample's votes count there, and nowhere else."""
+    return _read(Q(participant__person__in=people), at)
+
+
+def votes_concerning(people: Collection[int]) -> Votes:
+    """What a fit of these people needs: their events, and their companions' events."""
+    voters = Participant.objects.present().filter(Q(first_voted_at__isnull=False) | ~Q(review=None))
+    companions = voters.filter(event__in=voters.filter(person__in=people).values("event"))
+    events = voters.filter(person__in=companions.values("person")).values("event")
+    return _read(Q(participant__event__in=events))
+
+
+def places_in(votes: Votes) -> Places:
+    return read_places(np.unique(votes.place).tolist())
+
+
+def read_places(ids: Collection[int]) -> Places:
+    """With the features that taste is learned from."""
+    places = Place.objects.exclude(source=Source.YELP).values_list(
+        "pk", "kind", "cuisines", "price"
+    )
+    return Places.of(
+        (pk, kind, cuisines, price or 0, "", False, False)
+        for batch in batches(ids)
+        for pk, kind, cuisines, price in places.filter(pk__in=batch)
+    )
+
+
+def own_ratings() -> "RatingsData":
+    from recommender.evaluation.datasets import RatingsData  # Loads SciPy.
+
+    votes = own_votes()
+    return RatingsData.of_log(votes, places_in(votes).features)
+
+
+def own_groups() -> "GroupsData":
+    """A choice for each decided event, among the places that drew a vote."""
+    from recommender.evaluation.datasets import Choice, GroupsData  # Loads SciPy.
+
+    votes = own_votes()
+    members, options = defaultdict(set), defaultdict(set)
+    for event, person, place in np.column_stack([votes.event, votes.person, votes.place]).tolist():
+        members[event].add(person)
+        options[event].add(place)
+    chosen = Option.objects.filter(
+        event__status=Status.CLOSED, event__chosen_place=models.F("pk")
+    ).values_list("event", "place")
+    choices = [
+        Choice(sorted(members[event]), sorted(options[event]), place)
+        for event, place in chosen.order_by("event")
+        if len(options[event]) > 1
+    ]
+    return GroupsData(votes.ratings(), choices, places_in(votes).features)
+
+
+def plain_rows(rows: QuerySet[Any, Any]) -> Iterator[Any]:
+    """A `values_list` as the driver gives it. Django's conversions would double the time."""
+    try:
+        sql, parameters = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        while fetched := cursor.fetchmany(ROWS_A_FETCH):
+            yield from fetched
+
+
+def _read(wanted: Q, at: Event | None = None) -> Votes:
+    """An answer to "how was it?" comes last, so it stands in place of the vote before the meal."""
+    real = Q(participant__event__is_sample=False)
+    usable = Q(
+        real | Q(participant__event=at) if at else real,
+        Q(participant__event__hide_votes=False) | Q(participant__event__revealed_at__isnull=False),
+        ~Q(option__place__source=Source.YELP),
+        option__place__isnull=False,
+        participant__removed_at=None,
+    )
+    preference = Case(
+        *(When(value=value, then=number) for value, number in PREFERENCES.items()),
+        output_field=models.FloatField(),
+    )
+    columns = "participant__event", "option", "option__place", "participant__person", preference
+    votes = Vote.objects.filter(usable, wanted).values_list(*columns, "others_visible")
+    reviews = Review.objects.filter(usable, wanted).values_list(*columns, models.Value(False))
+    return Votes.of(chain(plain_rows(votes.order_by("pk")), plain_rows(reviews)))

@@ -1,0 +1,152 @@
+"""Ten places for an event, or for one person: the lists that pages, the API and circles use."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Q
+
+from groupvote.board.snapshot import Board
+from groupvote.events.access import list_owners, participations
+from groupvote.events.models import Circle, Event
+from groupvote.events.planning import search_centre
+from groupvote.people.models import Person
+from groupvote.places.forms import DEFAULT_RADIUS_M
+from groupvote.places.geo import Point
+from groupvote.places.models import Place
+from groupvote.places.towns import Spot, default_town
+from recommender import history
+from recommender.candidates import Search, widening_circles
+from recommender.diners import Diners, diner_alone, diners_at
+from recommender.engine import constants
+from recommender.engine.group import Group, Member
+from recommender.engine.model import Model
+from recommender.engine.occasion import Candidates, Occasion, Steering, eligible
+from recommender.engine.shortlist import suggest
+from recommender.fitted import live_fit
+from recommender.steering import Choices
+from recommender.turns import whose_turn
+from recommender.wording import TO_A_GROUP, TO_ONE_PERSON, Reader
+
+# With this many fitting places, the rules on variety are not worth a trial run.
+PLENTY = 100
+
+
+class Suggested(NamedTuple):
+    place: Place
+    score: float
+    reasons: list[str]
+    metres: float | None
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    results: list[Suggested]
+    choices: Choices
+    has_centre: bool
+    widened: bool
+    took_turns: bool
+    rested: bool
+
+
+def suggest_for_event(board: Board, reader_id: int, steering: Steering) -> Shortlist:
+    """`reader_id` is the person who will read the reasons. The places are the same for all."""
+    event, fitted = board.event, live_fit()
+    diners = diners_at(board, fitted)
+    turns = whose_turn(event, diners)
+    members = [replace(each, weight=turns.weights.get(each.person, 1)) for each in diners.members]
+    coming = {event.organiser_id, *(member.person for member in members)}
+    search = Search(
+        centre=search_centre(event),
+        radius_m=event.radius_m,
+        owners=coming.intersection(list_owners(event)),
+        needs=board.shape.needs,
+        when=event.start,
+        extra_ids=_circle_places(event),
+        taken=[option.place for option in board.options if option.place],
+    )
+    occasion = Occasion(event.category, board.head_count, event.budget or 0, rested=turns.rested)
+    # If everyone has declined, the list is the one for a stranger.
+    group = _group(members or [Member(person=0)], diners)
+    reader = Reader(reader_id, group, diners.known, TO_A_GROUP)
+    return _shortlist(fitted.model, reader, search, occasion, steering)
+
+
+def suggest_for_person(
+    person: Person, centre: Point | None, meal: str, steering: Steering
+) -> Shortlist:
+    fitted = live_fit()
+    alone = diner_alone(person, fitted)
+    search = Search(
+        centre=centre, radius_m=DEFAULT_RADIUS_M, owners=[person.pk], needs=person.needs
+    )
+    reader = Reader(person.pk, _group(alone.members, alone), alone.known, TO_ONE_PERSON)
+    return _shortlist(fitted.model, reader, search, Occasion(meal), steering)
+
+
+def usual_spot(person: Person) -> Spot | None:
+    """Where their latest event was, or else the catalogue's main town."""
+    theirs = participations(person).filter(
+        Q(is_organiser=True) | Q(first_voted_at__isnull=False),
+        event__is_sample=False,
+        event__latitude__isnull=False,
+    )
+    latest = theirs.order_by("-pk").first()
+    if latest and latest.event.point:
+        return Spot(latest.event.location, latest.event.point)
+    return default_town("UTC")
+
+
+def _circle_places(event: Event) -> list[int]:
+    if event.circle_id is None:
+        return []
+    listed = Circle.places.through.objects.filter(circle=event.circle_id)
+    return list(listed.values_list("place", flat=True))
+
+
+def _group(members: list[Member], diners: Diners) -> Group:
+    return Group(members, diners.votes.ratings(), history.places_in(diners.votes))
+
+
+def _shortlist(
+    model: Model, reader: Reader, search: Search, occasion: Occasion, steering: Steering
+) -> Shortlist:
+    group = reader.group
+    fitting = _enough_places(model, group, search, occasion)
+    picks = suggest(model, group, fitting, occasion, steering)
+    places = Place.objects.in_bulk([pick.place for pick in picks])
+    listed = np.isin(fitting.places.id, list(places))
+    metres = dict(
+        zip(fitting.places.id[listed].tolist(), fitting.metres[listed].tolist(), strict=True)
+    )
+    results = [
+        Suggested(
+            places[pick.place],
+            pick.score,
+            reader.reasons_for(pick, occasion.meal),
+            None if np.isnan(metres[pick.place]) else metres[pick.place],
+        )
+        for pick in picks
+        if pick.place in places
+    ]
+    found = [each for each in results if each.place.pk not in search.extra_ids]
+    return Shortlist(
+        results,
+        Choices.of(fitting, group, steering),
+        has_centre=search.centre is not None,
+        widened=any((each.metres or 0) > search.radius_m for each in found),
+        took_turns=len({member.weight for member in group.members}) > 1,
+        rested=bool(np.isin(fitting.places.id, list(occasion.rested)).any()),
+    )
+
+
+def _enough_places(model: Model, group: Group, search: Search, occasion: Occasion) -> Candidates:
+    """Steering plays no part here, so that "ten more" goes on from the same places."""
+    for candidates in widening_circles(search):
+        fitting = candidates.take(eligible(candidates, occasion, Steering()))
+        if (
+            len(fitting.places) >= PLENTY
+            or len(suggest(model, group, fitting, occasion)) == constants.SHORTLIST
+        ):
+            break
+    return fitting

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from recommender import api, views
+
+app_name = "recommender"
+
+urlpatterns = [
+    path("for-you/", views.places_for_you, name="places_for_you"),
+    path("habits/", views.habits, name="habits"),
+    path("i/<slug:token>/suggestions/", views.suggestions, name="suggestions"),
+    path("events/<int:event_id>/suggestions/", views.suggestions, name="suggestions"),
+    path("api/v1/events/<int:event_id>/suggestions/", api.SuggestionsView.as_view()),
+    path("api/v1/events/<int:event_id>/forecast/", api.ForecastView.as_view()),
+    path("api/v1/me/suggestions/", api.PlacesForYouView.as_view()),
+    path("api/v1/me/habits/", api.HabitsView.as_view()),
+]
