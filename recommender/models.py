@@ -18,6 +18,7 @@ class Fit(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     learned_until = models.DateTimeField(help_text="Events closed after this are still to learn.")
+    outdated = models.BooleanField(default=False, help_text="Someone in it has been deleted.")
     votes = models.PositiveIntegerField(default=0)
     people = models.PositiveIntegerField(default=0)
     batches_left = models.JSONField(default=list)
