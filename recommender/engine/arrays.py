@@ -1,5 +1,7 @@
 """Array types, and the few look-ups that every model needs."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,11 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 _HALF_KEY = 32
+
+
+def columns_of(rows: Iterable[Iterable[float]], width: int) -> Floats:
+    """Several times quicker than `np.array` on many short rows."""
+    return np.fromiter(chain.from_iterable(rows), float).reshape(-1, width).T
 
 
 def pair_keys(first: Ints, second: Ints) -> Ints:

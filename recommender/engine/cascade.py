@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.optimize import fminbound
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, pair_keys, split_keys
+from recommender.engine.arrays import Bools, Floats, Ints, split_keys
 from recommender.engine.model import Prior
 from recommender.engine.votes import Sightings, Votes
 
@@ -36,12 +36,9 @@ class Trials:
     @classmethod
     def of(cls, votes: Votes, sightings: Sightings, own: Floats, side: float) -> Self:
         """For the votes that saw an earlier `side`. `own` is each vote's chance of a like."""
-        pulled = votes.value[sightings.earlier] == side
-        vote, earlier = sightings.vote[pulled], sightings.earlier[pulled]
-        trials, rows = np.unique(vote, return_inverse=True)
-        pairs, columns = np.unique(
-            pair_keys(votes.person[vote], votes.person[earlier]), return_inverse=True
-        )
+        pulled = sightings.take(votes.value[sightings.earlier] == side)
+        trials, rows = np.unique(pulled.vote, return_inverse=True)
+        pairs, columns = np.unique(votes.pairs(pulled), return_inverse=True)
         return cls(
             trials,
             own[trials] if side == constants.LIKE else 1 - own[trials],
@@ -91,41 +88,51 @@ def fit_prior(trials: Trials) -> Prior:
 
 def fit_pulls(trials: Trials, prior: Prior) -> Floats:
     """The most probable pull of each pair. A strength of 0 gives plain maximum likelihood."""
-    follows = trials.saw[trials.followed].tocsc()
-    log_own = np.log1p(-trials.own[trials.followed])
     imagined = prior.strength * prior.pooled
     resisted = trials.by_pair(~trials.followed) + prior.strength - imagined
     # A source that was never followed has this closed form, and needs no solver.
     pulls: Floats = imagined / np.maximum(imagined + resisted, 1e-12)
     open_pairs = np.flatnonzero(trials.by_pair(trials.followed))
+    # Sources that were followed in the same votes, and resisted as often, share one variable.
+    marks = np.random.default_rng(constants.SEED).random(len(trials.own))
+    fingerprint = trials.by_pair(marks * trials.followed) + 1j * resisted
+    _, first, twin, copies = np.unique(
+        fingerprint[open_pairs], return_index=True, return_inverse=True, return_counts=True
+    )
+    distinct = open_pairs[first]
     # The program splits by voter, so it is cut between voters into pieces of a good size.
-    voter = np.unique(split_keys(trials.pairs[open_pairs])[0], return_inverse=True)[1]
+    voter = np.unique(split_keys(trials.pairs[distinct])[0], return_inverse=True)[1]
     votes_a_pair = trials.by_pair(trials.followed / np.diff(trials.saw.indptr))
-    work = np.bincount(voter, votes_a_pair[open_pairs] + 1)
+    work = np.bincount(voter, votes_a_pair[distinct] * copies + 1)
     program = (np.cumsum(work) // constants.VOTES_A_PROGRAM)[voter]
+    follows = trials.saw[trials.followed].tocsc()
+    log_own = np.log1p(-trials.own[trials.followed])
+    solved = np.zeros(len(distinct))
     for number in np.unique(program):
-        pairs = open_pairs[program == number]
-        seen = follows[:, pairs.tolist()].tocoo()
+        inside = program == number
+        seen = follows[:, distinct[inside].tolist()].tocoo()
         rows, row = np.unique(seen.row, return_inverse=True)
-        saw = sparse.csr_array((np.ones(len(row)), (row, seen.col)), (len(rows), len(pairs)))
-        pulls[pairs] = _solve(saw, log_own[rows], resisted[pairs], imagined)
+        saw = sparse.csr_array((copies[inside][seen.col].astype(np.float64), (row, seen.col)))
+        for_each = copies[inside] * resisted[distinct[inside]], copies[inside] * imagined
+        solved[inside] = _solve(saw, log_own[rows], *for_each)
+    pulls[open_pairs] = solved[twin]
     return pulls
 
 
 def _solve(
-    saw: sparse.csr_array[np.float64], log_own: Floats, resisted: Floats, imagined: float
+    saw: sparse.csr_array[np.float64], log_own: Floats, resisted: Floats, imagined: Floats
 ) -> Floats:
     """The geometric program in the variables log(1 - pull), where it is convex."""
     resistance = cp.Variable(len(resisted))
     gain = resisted @ resistance + cp.sum(cp.log(1 - cp.exp(log_own + saw @ resistance)))
     bounds = []
-    if imagined:
-        gain += imagined * cp.sum(cp.log(1 - cp.exp(resistance)))
+    if imagined.any():
+        gain += imagined @ cp.log(1 - cp.exp(resistance))
     else:
         bounds = [resistance <= 0, resistance >= constants.LOWEST_LOG_RESISTANCE]
     problem = cp.Problem(cp.Maximize(gain), bounds)
-    with warnings.catch_warnings():
-        # Raised when pulls lie next to 0, where the last digits are of no account.
+    with warnings.catch_warnings(), np.errstate(invalid="ignore", divide="ignore"):
+        # Both complain when pulls lie next to 0, where the last digits are of no account.
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
         problem.solve(solver=cp.CLARABEL, accept_unknown=True, **constants.SOLVER_OPTIONS)
     pulls: Floats = -np.expm1(np.minimum(resistance.value, 0))

@@ -75,8 +75,8 @@ VOTES_A_PROGRAM = 1_500
 # Half the time of Clarabel's defaults, for pulls that are within 0.0001 of theirs.
 SOLVER_OPTIONS = {"iterative_refinement_enable": False, "tol_gap_rel": 1e-6, "tol_feas": 1e-6}
 # A pair is shown after this many sightings, this many deviations above shuffled votes:
-# by chance, about one pair in four thousand.
-CLEAR_SIGHTINGS, CLEAR_DEVIATIONS = 15, 3.5
+# by chance, about one pair in a thousand.
+CLEAR_SIGHTINGS, CLEAR_DEVIATIONS = 10, 3.3
 # Above the 200 people of a full event. Keeps the work linear in a log with huge polls.
 MOST_SEEN = 250
 
@@ -96,6 +96,8 @@ OWN_PENALTY, FORECAST_PENALTY = 0.3, 1.0
 USUAL_OKAY_SHARE, USUAL_OKAY_VOTES = 0.2, 20.0
 # A dozen weights gain nothing from more votes than this, and each costs solver time.
 SAMPLE_VOTES = 12_000
+# A vote in a larger poll than this has more in view, and counts as several toward that sample.
+USUAL_POLL = 25
 # Held-out scores: the share of events that train, and the fewest votes worth scoring.
 TRAINING_SHARE, FEWEST_HELD_OUT = 0.8, 20
 # A fit is refused if its log loss is this far above that of no fit, on this many votes.

@@ -21,7 +21,7 @@ from recommender.engine.model import Model, PersonFit, Prior, Pull
 from recommender.engine.places import Features
 from recommender.engine.regression import Inputs, fit_logistic
 from recommender.engine.scores import HeldOut, calibration_points, roc_points, score
-from recommender.engine.siding import compare_with_shuffles
+from recommender.engine.siding import clear_pairs
 from recommender.engine.taste import Tastes, Terms
 from recommender.engine.votes import Sightings, Votes
 from recommender.engine.word_of_mouth import Friendships, Grapevine, fit_blend
@@ -67,16 +67,17 @@ def fit_voting(
     """The part of `fit_people` that forecasts need: pulls and habits. `people` is sorted."""
     own = own_chance(unseen_own_inputs(model, votes, features), model.own_weights)
     sightings = votes.sightings(votes.decisive & np.isin(votes.person, people))
-    lifts = _fit_lifts(model, votes, sightings, own)
-    pairs, seen, clear = compare_with_shuffles(votes, sightings, own)
-    like_lift, dislike_lift = lifts.like.at(pairs), lifts.dislike.at(pairs)
+    sides = _sides(model, votes, sightings, own)
+    lifts = _fit_lifts(sides)
+    pairs, seen = np.unique(votes.pairs(sightings), return_counts=True)
+    clear = np.concatenate([clear_pairs(trials, prior.pooled) for trials, prior in sides])
     voter, source = split_keys(pairs)
     columns = (
         source,
-        (model.like_prior.pooled + like_lift).round(4),
-        (model.dislike_prior.pooled + dislike_lift).round(4),
+        (model.like_prior.pooled + lifts.like.at(pairs)).round(4),
+        (model.dislike_prior.pooled + lifts.dislike.at(pairs)).round(4),
         seen,
-        clear & (np.maximum(like_lift, dislike_lift) > 0),
+        np.isin(pairs, clear),
     )
     rows = [Pull(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
     habits = fit_habits(model, votes, sightings, own, people).round(4).tolist()
@@ -134,9 +135,11 @@ def _folds(votes: Votes) -> Ints:
 
 def _sample_people(votes: Votes) -> Ints:
     """Everyone, or in a large log a random few with their whole histories."""
-    people, counts = np.unique(votes.person, return_counts=True)
+    people, voter = np.unique(votes.person, return_inverse=True)
+    _, option, polled = np.unique(votes.option, return_inverse=True, return_counts=True)
+    cost = np.bincount(voter, np.maximum(polled[option] / constants.USUAL_POLL, 1))
     order = np.random.default_rng(constants.SEED).permutation(len(people))
-    before = np.cumsum(counts[order]) - counts[order]
+    before = np.cumsum(cost[order]) - cost[order]
     return np.sort(people[order[before < constants.SAMPLE_VOTES]])
 
 
@@ -144,12 +147,19 @@ def _rows(inputs: Inputs, keep: Bools) -> Inputs:
     return {name: values[keep] for name, values in inputs.items()}
 
 
-def _fit_lifts(model: Model, votes: Votes, sightings: Sightings, own: Floats) -> Lifts:
-    def fit(side: float, prior: Prior) -> Terms:
-        trials = Trials.of(votes, sightings, own, side)
-        return Terms(trials.pairs, fit_pulls(trials, prior) - prior.pooled)
+def _sides(
+    model: Model, votes: Votes, sightings: Sightings, own: Floats
+) -> list[tuple[Trials, Prior]]:
+    return [
+        (Trials.of(votes, sightings, own, constants.LIKE), model.like_prior),
+        (Trials.of(votes, sightings, own, constants.DISLIKE), model.dislike_prior),
+    ]
 
-    return Lifts(fit(constants.LIKE, model.like_prior), fit(constants.DISLIKE, model.dislike_prior))
+
+def _fit_lifts(sides: list[tuple[Trials, Prior]]) -> Lifts:
+    return Lifts(
+        *(Terms(trials.pairs, fit_pulls(trials, prior) - prior.pooled) for trials, prior in sides)
+    )
 
 
 def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
@@ -179,7 +189,7 @@ def _fit_forecast(model: Model, votes: Votes, features: Features) -> Model:
     lift = np.zeros(len(sightings.vote))
     for fold in range(constants.FOLDS):
         inside = _folds(votes)[sightings.vote] == fold
-        lifts = _fit_lifts(model, votes, sightings.take(~inside), own)
+        lifts = _fit_lifts(_sides(model, votes, sightings.take(~inside), own))
         lift[inside] = lifts.felt(votes, sightings.take(inside))
     weights = fit_logistic(
         _rows(View.before(votes, sightings, own, lift).inputs(own), sampled),

@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, count_down, locate, pair_keys, total_by
+from recommender.engine.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    columns_of,
+    count_down,
+    locate,
+    pair_keys,
+    total_by,
+)
 from recommender.engine.model import Model, PersonFit, Pull
 from recommender.engine.regression import Inputs, Weights, logistic_chance, logit
 from recommender.engine.taste import Tastes, Terms
@@ -39,8 +49,8 @@ class Lifts(NamedTuple):
     @classmethod
     def of(cls, model: Model, fits: Mapping[int, PersonFit]) -> Self:
         voter = np.repeat(np.array(list(fits), np.int64), [len(f.pulls) for f in fits.values()])
-        rows = [pull for fit in fits.values() for pull in fit.pulls]
-        source, like, dislike, *_ = np.array(rows, float).reshape(-1, len(Pull._fields)).T
+        rows = chain.from_iterable(fit.pulls for fit in fits.values())
+        source, like, dislike, *_ = columns_of(rows, len(Pull._fields))
         keys = pair_keys(voter, source.astype(np.int64))
         order = np.argsort(keys)
         return cls(
@@ -54,7 +64,7 @@ class Lifts(NamedTuple):
         return self.like.at(keys), self.dislike.at(keys)
 
     def felt(self, votes: Votes, sightings: Sightings) -> Floats:
-        keys = pair_keys(votes.person[sightings.vote], votes.person[sightings.earlier])
+        keys = votes.pairs(sightings)
         return np.where(votes.liked[sightings.earlier], self.like.at(keys), self.dislike.at(keys))
 
 

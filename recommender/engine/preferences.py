@@ -1,11 +1,12 @@
 """Each member's preference for each candidate, before the group talks it over."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, locate, pair_keys
+from recommender.engine.arrays import Bools, Floats, Ints, columns_of, locate, pair_keys
 from recommender.engine.group import Group
 from recommender.engine.model import Model
 from recommender.engine.places import Places, cuisine_codes
@@ -52,7 +53,7 @@ def predict_preferences(model: Model, group: Group, places: Places) -> Preferenc
     tastes = Tastes.learn(model.crowd, ratings, group.rated.features, said)
     stated, learned = said.grid(people, codes), tastes.leanings.grid(people, codes)
     hearsay = [member.fit.word_of_mouth for member in group.seated]
-    place, adjustment = np.array([row for rows in hearsay for row in rows]).reshape(-1, 2).T
+    place, adjustment = columns_of(chain.from_iterable(hearsay), 2)
     hearer = np.repeat(people, [len(rows) for rows in hearsay])
     heard = grid(hearer, place.astype(np.int64), adjustment, 0)
     budgets = np.array([member.budget or np.inf for member in group.seated], np.float32)

@@ -1,41 +1,29 @@
-"""Which pairs side with each other more than a good place or a shared taste explains.
+"""Which pairs side with each other more than a good place explains.
 
-The votes on each option are imagined shuffled among its voters. That keeps how good the place
-is and loses who followed whom. The mean and variance over all shuffles have a closed form.
+A good place draws agreement with whoever voted first. So the earlier votes that a person saw are
+imagined shuffled among those who cast them, which keeps the places and loses the names. The mean
+and variance over all shuffles are those of sampling without replacement.
 """
 
 import numpy as np
 
 from recommender.engine import constants
-from recommender.engine.arrays import Bools, Floats, Ints, pair_keys, total_by
-from recommender.engine.votes import Sightings, Votes
+from recommender.engine.arrays import Ints, split_keys
+from recommender.engine.cascade import Trials
 
 
-def compare_with_shuffles(
-    votes: Votes, sightings: Sightings, own: Floats
-) -> tuple[Ints, Ints, Bools]:
-    """Each (voter, source) key, how often the source was seen, and whether it stands clear."""
-    options, option = np.unique(votes.option, return_inverse=True)
-    counted = votes.decisive
-
-    def by_option(values: Floats | Bools) -> Floats:
-        return total_by(option, np.where(counted, values, 0.0), len(options))
-
-    voters = by_option(counted)
-    surprise = votes.value - own
-    surprise -= (by_option(surprise) / np.maximum(voters, 1))[option]
-    squares, ways = by_option(surprise**2), np.maximum(voters * (voters - 1), 1)
-    mean = -squares / ways
-    variance = (squares**2 - by_option(surprise**4)) / ways - mean**2
-
-    vote, earlier = sightings
-    pairs, pair, seen = np.unique(
-        pair_keys(votes.person[vote], votes.person[earlier]),
-        return_inverse=True,
-        return_counts=True,
+def clear_pairs(trials: Trials, pooled: float) -> Ints:
+    """The (voter, source) keys where the voter followed this source far more than the others."""
+    surprise = trials.followed - trials.chance(np.full(len(trials.pairs), pooled))
+    seen, total, squares = (trials.by_pair(surprise**power) for power in range(3))
+    voter = np.unique(split_keys(trials.pairs)[0], return_inverse=True)[1]
+    all_seen, all_total, all_squares = (
+        np.bincount(voter, x)[voter] for x in (seen, total, squares)
     )
-    agreement = surprise[vote] * surprise[earlier] - mean[option[vote]]
-    excess = total_by(pair, agreement * counted[earlier], len(pairs))
-    spread = total_by(pair, variance[option[vote]] * counted[earlier], len(pairs))
-    clear = excess > constants.CLEAR_DEVIATIONS * np.sqrt(np.maximum(spread, 1e-9))
-    return pairs, seen, clear & (seen >= constants.CLEAR_SIGHTINGS)
+    mean = all_total / all_seen
+    variance = (
+        (all_squares / all_seen - mean**2) * seen * (all_seen - seen) / np.maximum(all_seen - 1, 1)
+    )
+    stands_out = total - seen * mean > constants.CLEAR_DEVIATIONS * np.sqrt(variance.clip(1e-9))
+    clear: Ints = trials.pairs[stands_out & (seen >= constants.CLEAR_SIGHTINGS) & (total > 0)]
+    return clear

@@ -165,6 +165,10 @@ class Votes:
         keep = self.standing & (self.place != NO_PLACE)
         return Ratings.mean_of(self.person[keep], self.place[keep], self.value[keep])
 
+    def pairs(self, sightings: Sightings) -> Ints:
+        """The (voter, source) key of each sighting."""
+        return pair_keys(self.person[sightings.vote], self.person[sightings.earlier])
+
     def sightings(self, wanted: Bools) -> Sightings:
         """The others' likes and dislikes that stood, in view, when each wanted vote was cast."""
         order = np.argsort(self.option, kind="stable")

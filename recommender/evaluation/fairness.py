@@ -16,8 +16,10 @@ from recommender.engine.votes import Vote, Votes
 from recommender.evaluation.simulator import CUISINES, simulate_town
 
 DINNERS, PLACES, OPTIONS, MAJORITY = 20, 120, 5, 4
-# How much a cuisine is enjoyed by those who love it, by the other camp, and when it is nobody's.
-LOVED, OTHERS, NEUTRAL, SPREAD = 0.9, 0.25, 0.45, 0.08
+# How much a cuisine is enjoyed by those who love it, and when it is nobody's favourite.
+LOVED, NEUTRAL, SPREAD = 0.9, 0.5, 0.08
+# How much each camp enjoys the other's cuisines.
+SHARP_DIVIDE, MILD_DIVIDE = 0.1, 0.3
 POLICIES = ("Plain averaging", "Groupvote, fairness off", "Groupvote")
 
 
@@ -28,7 +30,7 @@ class Happiness(NamedTuple):
     mean: float
 
 
-def simulate_dinners(policy: str, seed: int) -> Happiness:
+def simulate_dinners(policy: str, divide: float, seed: int) -> Happiness:
     """Four members love three cuisines, and a fifth loves three others.
 
     The group goes to the top suggestion. Each time it votes on the top five, and those votes
@@ -37,7 +39,7 @@ def simulate_dinners(policy: str, seed: int) -> Happiness:
     rng = np.random.default_rng(seed)
     places, cuisine = simulate_town(PLACES, rng)
     camp = np.array([0] * MAJORITY + [1])
-    usual = np.where(cuisine // 3 == camp[:, None], LOVED, np.where(cuisine < 6, OTHERS, NEUTRAL))
+    usual = np.where(cuisine // 3 == camp[:, None], LOVED, np.where(cuisine < 6, divide, NEUTRAL))
     enjoyment: Floats = np.clip(usual + rng.normal(0, SPREAD, usual.shape), 0, 1)
     unknown = np.full(PLACES, UNKNOWN)
     candidates = Candidates(places, np.zeros(PLACES), unknown, unknown)
