@@ -64,7 +64,7 @@ def _moment(row: Row) -> float:
 
 
 def read_votes(folder: Path) -> tuple[Votes, Labels]:
-    """In order of `time`, or with no such column in the file's order.
+    """In order of `time`, or with no times in the file's order.
 
     Options of the same name in different events are the same place.
     """
@@ -73,10 +73,12 @@ def read_votes(folder: Path) -> tuple[Votes, Labels]:
         value = VOTE_VALUES.get(row["vote"].lower())
         if value is None:
             raise row.error(f"vote is {row['vote']!r}; write like, okay or dislike")
-        moment = _moment(row) if "time" in row.cells else 0
+        moment = _moment(row) if timed else 0
         return moment, (row["event"], row["option"], row["person"]), value
 
-    rows = _read(folder / "votes.csv", "event,option,person,vote", parse)
+    path, columns = folder / "votes.csv", "event,option,person,vote"
+    timed = any(_read(path, columns, lambda row: row["time"]))
+    rows = _read(path, columns, parse)
     rows.sort(key=lambda row: row[0])
     events, options, places, people = (_numbering() for _ in range(4))
     votes = Votes.of(

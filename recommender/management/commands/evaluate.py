@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from groupvote.common.tables import TableError
+from recommender import history
 from recommender.evaluation import files
 from recommender.evaluation.datasets import TooLittleDataError
 from recommender.evaluation.groups import evaluate_groups
@@ -64,8 +65,6 @@ class Command(BaseCommand):
         if folder:
             votes, labels = files.read_votes(folder)
         else:
-            from recommender import history
-
             votes = history.own_votes()
             labels = list(zip(votes.event, votes.option, votes.person, strict=True))
         report, forecasts = evaluate_votes(votes, self.progress)
@@ -79,8 +78,6 @@ class Command(BaseCommand):
         if folder:
             data, labels = files.read_ratings(folder)
         else:
-            from recommender import history
-
             data = history.own_ratings()
             labels = list(zip(data.test.person, data.test.place, strict=True))
         report, predicted = evaluate_ratings(data, self.progress)
@@ -89,12 +86,7 @@ class Command(BaseCommand):
             write_predictions(predictions, ["person", "item", "prediction"], labels, predicted)
 
     def groups(self, folder: Path | None) -> None:
-        if folder:
-            data = files.read_groups(folder)
-        else:
-            from recommender import history
-
-            data = history.own_groups()
+        data = files.read_groups(folder) if folder else history.own_groups()
         self.stdout.write(str(evaluate_groups(data, self.progress)))
 
 
