@@ -4,23 +4,24 @@ It works in a scratch folder, or in the empty database that DATABASE_URL names.
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from pathlib import Path
 
 from benchmarks.places import CENTRE, CUISINES, RADIUS_M, report, write_places
-from benchmarks.refit import make_people, scratch_site, store_log
-from recommender.evaluation.simulator import CIRCLE, simulate
+from benchmarks.refit import scratch_site
 
 PLACES, CIRCLES, EVENTS_A_CIRCLE = 100_000, 6, 240
 
 
 def fill(folder: Path) -> list[int]:
     """The catalogue, and a fit of people with about 200 votes each. Returns the people."""
+    from benchmarks.stored_log import make_people, store_log
     from groupvote.places.geo import Point
     from groupvote.places.importing import import_places
     from groupvote.places.models import Place
+    from recommender.evaluation.simulator import CIRCLE, simulate
     from recommender.refitting import refit
 
     rng = random.Random(5)
@@ -43,7 +44,7 @@ def time_group(people: Sequence[int]) -> None:
 
     from groupvote.events.guests import share_tastes
     from groupvote.events.options import add_place
-    from groupvote.events.planning import create_event, host_of
+    from groupvote.events.planning import create_event, edit_event, host_of
     from groupvote.invitations.sending import send_invitations
     from groupvote.people.accounts import issue_api_token
     from groupvote.people.addresses import Invitee
@@ -86,12 +87,19 @@ def time_group(people: Sequence[int]) -> None:
         assert len(get()) == 10
     count = len(queries)
 
-    def after_each_vote():  # type: ignore[no-untyped-def]
+    def after_each_vote() -> Iterator[Callable[[], object]]:
         for _ in range(40):
             cast_vote(rng.choice(voters), rng.choice(options), rng.choice(list(Value)))
             yield get
 
     report(f"  each straight after a vote, {count} queries", after_each_vote())
+
+    def after_a_change_elsewhere() -> Iterator[Callable[[], object]]:
+        for other in organiser.own_events.exclude(pk=event.pk)[:9]:
+            edit_event(other, note="Thank you all")
+            yield get
+
+    report("  with their other votes read afresh", after_a_change_elsewhere())
     report("  steered, ten more", [partial(get, "suggestions/?closer=1&page=1")] * 20)
     report("  forecast", [partial(get, "forecast/")] * 20)
     own = Place.objects.create(name="Our canteen", owner=organiser)

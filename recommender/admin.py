@@ -28,7 +28,7 @@ class FitAdmin(RecordAdmin[Fit]):
     ]
     list_filter = ["status"]
     search_fields = ["error"]
-    fields = readonly_fields = [
+    fields = [
         *("status", "started_at", "seconds", "learned_until", "outdated", "votes", "people"),
         *("batches_left", "error", "parameters"),
     ]

@@ -1,4 +1,10 @@
+import os
+
 from django.apps import AppConfig
+
+# Read when NumPy loads, which is after this. Its threads gain nothing on matrices of this size,
+# and with the other cores busy they hold a request up for hundreds of milliseconds.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class RecommenderConfig(AppConfig):

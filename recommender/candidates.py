@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from groupvote.places.forms import RADII_M
 from groupvote.places.geo import Point
-from groupvote.places.models import Place
+from groupvote.places.models import Catalogue, Place
 from groupvote.places.nearby import Nearby, nearby
 from recommender.engine.arrays import Ints
 from recommender.engine.occasion import UNKNOWN, YES, Candidates
@@ -30,17 +30,29 @@ class Search:
     taken: Sequence[Place] = ()
 
 
+@dataclass(frozen=True)
+class _AreaKey:
+    """Equal for the same places, unedited: any edit to a place raises the catalogue's version."""
+
+    version: int
+    ids: bytes
+    names: tuple[str, ...]
+    area: Nearby = field(compare=False)
+
+
 def widening_circles(search: Search) -> Iterator[Candidates]:
     """The candidates in the radius that was asked for, and then in each wider one."""
     wider = [radius for radius in RADII_M if search.centre and radius > search.radius_m]
+    version = Catalogue.current_version()
     for radius in [search.radius_m, *wider]:
         area = nearby(search.centre, radius, owners=search.owners, extra_ids=search.extra_ids)
-        places, names = _columns(area)
+        area_key = _AreaKey(version, area.ids.tobytes(), tuple(area.names), area)
+        places, names = _columns(area_key)
         unknown = np.full(len(area), UNKNOWN)
         candidates = Candidates(
             places,
             area.distance_m,
-            _open_at(area, search.when) if search.when else unknown,
+            _open_at(area_key, search.when) if search.when else unknown,
             area.meets_needs(search.needs).astype(np.int64) if search.needs else unknown,
         )
         # An option stands for the other branches of its chain, and for a typed twin of itself.
@@ -49,10 +61,10 @@ def widening_circles(search: Search) -> Iterator[Candidates]:
         yield candidates.take(~np.isin(names, taken))
 
 
-# `nearby` hands out the same object until the catalogue changes, so these follow it.
 @lru_cache(maxsize=16)
-def _columns(area: Nearby) -> tuple[Places, Ints]:
+def _columns(area_key: _AreaKey) -> tuple[Places, Ints]:
     """The engine's places, and a number for each that its branches and twins share."""
+    area = area_key.area
     records = Counter(area.chain_keys)
     chains = [
         key if is_chain or records[key] > 1 else ""
@@ -73,5 +85,5 @@ def _columns(area: Nearby) -> tuple[Places, Ints]:
 
 
 @lru_cache(maxsize=16)
-def _open_at(area: Nearby, when: datetime) -> Ints:
-    return area.open_at(when).astype(np.int64)
+def _open_at(area_key: _AreaKey, when: datetime) -> Ints:
+    return area_key.area.open_at(when).astype(np.int64)

@@ -24,7 +24,7 @@ REMEMBERED = ("loves", "avoids", "budget", "ease")
 
 @dataclass(frozen=True)
 class Diners:
-    """`known` are the members whose history counts, and `votes` is that history."""
+    """`known` are the members whose history counts, and `votes` their other events'."""
 
     members: list[Member]
     known: Collection[int]
@@ -36,7 +36,8 @@ def diners_at(board: Board, fitted: Fitted) -> Diners:
     event = board.event
     coming = [each for each in board.participants if not each.declined]
     known = _whose_history_counts(event, [each.person_id for each in coming])
-    remembered, fits = _latest_statements(known), fitted.among(known)
+    silent = {each.person_id for each in coming if not each.tastes_stated_at}
+    remembered, fits = _latest_statements(silent.intersection(known)), fitted.among(known)
     members = [
         _member(
             each.person_id,
@@ -46,14 +47,14 @@ def diners_at(board: Board, fitted: Fitted) -> Diners:
         )
         for each in coming
     ]
-    return Diners(members, known, history.votes_by(known, at=event))
+    return Diners(members, known, history.votes_elsewhere(event, known))
 
 
 def diner_alone(person: Person, fitted: Fitted) -> Diners:
     known = [person.pk]
     said = _latest_statements(known).get(person.pk, {})
     member = _member(person.pk, said, fitted.among(known).get(person.pk))
-    return Diners([member], known, history.votes_by(known))
+    return Diners([member], known, history.votes_by(person.pk))
 
 
 def _whose_history_counts(event: Event, people: Collection[int]) -> list[int]:
@@ -69,6 +70,8 @@ def _whose_history_counts(event: Event, people: Collection[int]) -> list[int]:
 
 def _latest_statements(people: Collection[int]) -> dict[int, Mapping[str, Any]]:
     """What each last said of their tastes, in their account or in an event."""
+    if not people:
+        return {}
     in_events = Participant.objects.filter(
         person=OuterRef("pk"), tastes_stated_at__isnull=False, event__is_sample=False
     )

@@ -11,7 +11,7 @@ from recommender import history
 from recommender.diners import diners_at
 from recommender.engine.group import Group
 from recommender.engine.outlook import Outlook, forecast_outcome
-from recommender.engine.votes import NO_PLACE, Votes
+from recommender.engine.votes import NO_PLACE
 from recommender.fitted import live_fit
 
 
@@ -49,18 +49,11 @@ def forecast_event(board: Board) -> Forecast:
 
 
 def _outlook(board: Board, running: dict[int, int]) -> Outlook:
-    event, fitted = board.event, live_fit()
+    fitted = live_fit()
     diners = diners_at(board, fitted)
-    earlier = diners.votes.take(diners.votes.event != event.pk)
-    rated = history.read_places({*earlier.place.tolist(), *running.values()})
-    people = {each.pk: each.person_id for each in board.participants}
-    votes = Votes.of(
-        (event.pk, option, place, people[voter], history.PREFERENCES[value], True)
-        for option, place in running.items()
-        for voter, value in board.tally.counts[option].votes.items()
-    )
-    group = Group(diners.members, earlier.ratings(), rated)
-    return forecast_outcome(fitted.model, group, running, votes)
+    rated = history.read_places({*diners.votes.place.tolist(), *running.values()})
+    group = Group(diners.members, diners.votes.ratings(), rated)
+    return forecast_outcome(fitted.model, group, running, history.votes_on(board))
 
 
 def _sentence(outlook: Outlook, tenths: int | None, has_votes: bool) -> str:

@@ -33,7 +33,7 @@ class Habits(NamedTuple):
 
 
 def habits_of(person: Person) -> Habits:
-    votes = history.votes_by([person.pk])
+    votes = history.votes_by(person.pk)
     ratings = votes.ratings()
     cuisines = [
         Cuisine(liked.cuisine, cuisine_label(liked.cuisine), liked.places)

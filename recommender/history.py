@@ -1,22 +1,25 @@
 """The vote log as the engine's arrays. What the models may learn from is decided here alone."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import fields
+from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Count, Max, Q, QuerySet, Sum, When
 
+from groupvote.board.snapshot import Board
 from groupvote.events.models import Event, Option, Participant, Status
 from groupvote.places.batches import batches
 from groupvote.places.models import Place, Source
 from groupvote.voting.models import Review, Value, Vote
 from recommender.engine import constants
 from recommender.engine.places import Places
-from recommender.engine.votes import Votes
+from recommender.engine.votes import NO_PLACE, Votes
 
 if TYPE_CHECKING:
     from recommender.evaluation.datasets import GroupsData, RatingsData
@@ -34,9 +37,45 @@ def own_votes() -> Votes:
     return _read(Q())
 
 
-def votes_by(people: Collection[int], *, at: Event | None = None) -> Votes:
-    """`at` is the event being served: a sample's votes count there, and nowhere else."""
-    return _read(Q(participant__person__in=people), at)
+def votes_by(person: int) -> Votes:
+    return _read(Q(participant__person=person))
+
+
+def votes_elsewhere(event: Event, people: Collection[int]) -> Votes:
+    """These people's votes in other events. They are shared between requests: only read them."""
+    entries = Participant.objects.filter(person__in=people).exclude(event=event)
+    # Any change to an event raises its version, so while these sums stand the votes do too.
+    state = entries.aggregate(
+        Sum("pk"), Sum("event__version"), Count("review"), Max("review__created_at")
+    )
+    return _votes_elsewhere(event.pk, frozenset(people), (event.calendar_uid, *state.values()))
+
+
+@lru_cache(maxsize=16)
+def _votes_elsewhere(event_id: int, people: frozenset[int], _state: Hashable) -> Votes:
+    return _read(Q(participant__person__in=people) & ~Q(participant__event=event_id))
+
+
+def votes_on(board: Board) -> Votes:
+    """The tally of the event being served, even a sample's. Yelp's places go unnamed."""
+    if board.event.votes_hidden:
+        return Votes.of()
+    people = {each.pk: each.person_id for each in board.participants}
+    places = {
+        option.pk: NO_PLACE if option.place.source == Source.YELP else option.place.pk
+        for option in board.options
+        if option.place
+    }
+    return Votes.of(
+        (board.event.pk, option, place, people[voter], PREFERENCES[value], True)
+        for option, place in places.items()
+        for voter, value in board.tally.counts[option].votes.items()
+    )
+
+
+def joined(first: Votes, second: Votes) -> Votes:
+    names = (column.name for column in fields(Votes))
+    return Votes(*(np.append(getattr(first, name), getattr(second, name)) for name in names))
 
 
 def votes_concerning(people: Collection[int]) -> Votes:
@@ -102,15 +141,14 @@ def plain_rows(rows: QuerySet[Any, Any]) -> Iterator[Any]:
             yield from fetched
 
 
-def _read(wanted: Q, at: Event | None = None) -> Votes:
+def _read(wanted: Q) -> Votes:
     """An answer to "how was it?" comes last, so it stands in place of the vote before the meal."""
-    real = Q(participant__event__is_sample=False)
     usable = Q(
-        real | Q(participant__event=at) if at else real,
         Q(participant__event__hide_votes=False) | Q(participant__event__revealed_at__isnull=False),
         ~Q(option__place__source=Source.YELP),
         option__place__isnull=False,
         participant__removed_at=None,
+        participant__event__is_sample=False,
     )
     preference = Case(
         *(When(value=value, then=number) for value, number in PREFERENCES.items()),

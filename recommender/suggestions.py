@@ -17,12 +17,13 @@ from groupvote.places.models import Place
 from groupvote.places.towns import Spot, default_town
 from recommender import history
 from recommender.candidates import Search, widening_circles
-from recommender.diners import Diners, diner_alone, diners_at
+from recommender.diners import diner_alone, diners_at
 from recommender.engine import constants
 from recommender.engine.group import Group, Member
 from recommender.engine.model import Model
 from recommender.engine.occasion import Candidates, Occasion, Steering, eligible
 from recommender.engine.shortlist import suggest
+from recommender.engine.votes import Votes
 from recommender.fitted import live_fit
 from recommender.steering import Choices
 from recommender.turns import whose_turn
@@ -65,9 +66,17 @@ def suggest_for_event(board: Board, reader_id: int, steering: Steering) -> Short
         extra_ids=_circle_places(event),
         taken=[option.place for option in board.options if option.place],
     )
-    occasion = Occasion(event.category, board.head_count, event.budget or 0, rested=turns.rested)
+    removed = event.options.filter(removed_at__isnull=False, place__isnull=False)
+    occasion = Occasion(
+        event.category,
+        board.head_count,
+        event.budget or 0,
+        excluded=list(removed.values_list("place", flat=True)),
+        rested=turns.rested,
+    )
+    votes = history.joined(diners.votes, history.votes_on(board))
     # If everyone has declined, the list is the one for a stranger.
-    group = _group(members or [Member(person=0)], diners)
+    group = _group(members or [Member(person=0)], votes)
     reader = Reader(reader_id, group, diners.known, TO_A_GROUP)
     return _shortlist(fitted.model, reader, search, occasion, steering)
 
@@ -80,7 +89,7 @@ def suggest_for_person(
     search = Search(
         centre=centre, radius_m=DEFAULT_RADIUS_M, owners=[person.pk], needs=person.needs
     )
-    reader = Reader(person.pk, _group(alone.members, alone), alone.known, TO_ONE_PERSON)
+    reader = Reader(person.pk, _group(alone.members, alone.votes), alone.known, TO_ONE_PERSON)
     return _shortlist(fitted.model, reader, search, Occasion(meal), steering)
 
 
@@ -104,8 +113,8 @@ def _circle_places(event: Event) -> list[int]:
     return list(listed.values_list("place", flat=True))
 
 
-def _group(members: list[Member], diners: Diners) -> Group:
-    return Group(members, diners.votes.ratings(), history.places_in(diners.votes))
+def _group(members: list[Member], votes: Votes) -> Group:
+    return Group(members, votes.ratings(), history.places_in(votes))
 
 
 def _shortlist(

@@ -18,8 +18,7 @@ Phrases = dict[Reason, StrOrPromise]
 OF_THE_PLACE: Phrases = {
     Reason.POPULAR: _("Well liked on Groupvote"),
     Reason.OPEN: _("Open when you meet"),
-    Reason.NEAR: _("Close by"),
-    Reason.INDEPENDENT: _("Independent"),
+    Reason.NEAR: _("Closer than most"),
     Reason.TAKES_RESERVATIONS: _("Takes bookings"),
     Reason.CHEAP: _("Likely to cost less"),
     Reason.ASKED_CUISINE: _("%(cuisine)s, as you asked"),
@@ -63,10 +62,12 @@ class Reader:
 
     def reasons_for(self, suggestion: Suggestion, meal: str) -> list[str]:
         phrases = self.phrases | {Reason.SUITS_MEAL: SUITS[meal]}
+        # That no chain is on record is a fair guess for ranking, but too weak to state.
         told = [
             Reason.SIMILAR_TO_LIKED if self._points_at_someone(reason, suggestion) else reason
-            for reason in suggestion.reasons or [Reason.SUITS_MEAL]
-        ]
+            for reason in suggestion.reasons
+            if reason != Reason.INDEPENDENT
+        ] or [Reason.SUITS_MEAL]
         names = {"cuisine": cuisine_label(suggestion.cuisine)}
         return [str(phrases[reason]) % names for reason in dict.fromkeys(told)]
 

@@ -1,0 +1,122 @@
+"""A small town and its diners, made through the product's own rules."""
+
+from datetime import timedelta
+
+from django.test import Client
+from django.utils import timezone
+
+from groupvote.board.closing import close_event
+from groupvote.events.guests import share_tastes
+from groupvote.events.options import add_place
+from groupvote.events.planning import create_event, host_of
+from groupvote.invitations.links import personal_token
+from groupvote.invitations.sending import send_invitations
+from groupvote.outbox.jobs import enqueue, run_due_jobs
+from groupvote.people.accounts import confirm_account, issue_api_token
+from groupvote.people.addresses import Invitee
+from groupvote.people.models import Person
+from groupvote.people.tastes import Tastes
+from groupvote.places.models import Place
+from groupvote.voting.casting import cast_vote
+
+CENTRE = {"latitude": 55.95, "longitude": -3.19}
+CUISINES = ["pizza", "indian", "sushi", "greek", "french", "mexican", "korean", "thai"]
+
+
+def place(name, metres=100, **details):
+    north = CENTRE["latitude"] + metres / 111_200
+    return Place(name=name, **{"kind": "restaurant", **CENTRE, "latitude": north, **details})
+
+
+def build_town():
+    """Four restaurants of each cuisine. The Thai ones are furthest, and miss the first ten."""
+    places = Place.objects.bulk_create(
+        place(f"{cuisine} {number}", 100 + 200 * at + 10 * number, cuisines=[cuisine])
+        for at, cuisine in enumerate(CUISINES)
+        for number in range(4)
+    )
+    return {each.name: each for each in places}
+
+
+def person(name):
+    found = Person.objects.for_address(f"{name}@example.com")
+    confirm_account(found)
+    return found
+
+
+def invitees(names):
+    return [Invitee(f"{name}@example.com", name.title()) for name in names]
+
+
+def evening(days=3):
+    day = timezone.now().replace(tzinfo=None) + timedelta(days=days)
+    return day.replace(hour=19, minute=0, second=0, microsecond=0)
+
+
+def draft(host, *guests, **details):
+    details = {"title": "Dinner", "starts_at": evening(), "timezone": "UTC", **CENTRE, **details}
+    return create_event(person(host), invitees=invitees(guests), **details)
+
+
+def voting(host, *guests, places=(), **details):
+    event = draft(host, *guests, **details)
+    for each in places:
+        add_place(host_of(event), each.pk)
+    send_invitations(event, event.organiser)
+    return event
+
+
+def entry(event, name):
+    return event.participants.get(person__email=f"{name}@example.com")
+
+
+def vote(event, name, on, value="like"):
+    cast_vote(entry(event, name), event.options.get(place=on), value)
+
+
+def say(event, name, **tastes):
+    share_tastes(entry(event, name), Tastes(**tastes))
+
+
+def decide(event, on):
+    close_event(event, option_id=event.options.get(place=on).pk)
+
+
+def likes_elsewhere(name, places, **details):
+    """Give someone a history, in an event of their own."""
+    event = voting(name, places=places, **details)
+    for each in places:
+        vote(event, name, each)
+    return event
+
+
+def api(token, path, **query):
+    return Client().get(f"/api/v1/{path}", query, headers={"Authorization": f"Bearer {token}"})
+
+
+def ask(event, what="suggestions", *, guest=None, **query):
+    token = personal_token(entry(event, guest)) if guest else issue_api_token(event.organiser)
+    return api(token, f"events/{event.pk}/{what}/", **query)
+
+
+def listed(event, **query):
+    return ask(event, **query).json()["results"]
+
+
+def names(event, **query):
+    return [each["name"] for each in listed(event, **query)]
+
+
+def reasons(event, name, **query):
+    return next(each["reasons"] for each in listed(event, **query) if each["name"] == name)
+
+
+def signed_in(name):
+    client = Client()
+    client.force_login(person(name))
+    return client
+
+
+def run_job(name, **arguments):
+    enqueue(name, arguments)
+    run_due_jobs()

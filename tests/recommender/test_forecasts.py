@@ -1,0 +1,90 @@
+import pytest
+from django.template import Context, Template
+
+from groupvote.board.closing import end_voting
+from groupvote.events.guests import answer_invitation
+from groupvote.invitations.seats import Seat
+from groupvote.voting.casting import veto
+from recommender.engine.outlook import Outlook
+from recommender.forecasts import _sentence
+from tests.recommender.meals import ask, entry, vote, voting
+
+
+@pytest.fixture
+def ballot(town):
+    return [town["pizza 0"], town["thai 0"]]
+
+
+def cast(event, ballot, *voters):
+    for name in voters:
+        vote(event, name, ballot[0])
+        vote(event, name, ballot[1], "dislike")
+
+
+def on_the_page(event):
+    context = Context({"seat": Seat(entry(event, "ann"), "", by_link=False)})
+    event.refresh_from_db()
+    return Template("{% load recommender %}{% forecast seat %}").render(context).strip()
+
+
+def test_the_sentence_follows_the_vote_from_start_to_end(ballot):
+    event = voting("ann", "bob", "cy", "di", "ed", places=ballot)
+    assert "Nobody has voted yet" in on_the_page(event)
+
+    cast(event, ballot, "ann")
+    forecast = ask(event, "forecast").json()
+    assert (forecast["can_change"], forecast["missing_votes"]) == (True, 8)
+    assert 0 < forecast["chance"] < 0.5
+    assert f"the chance is about {forecast['chance'] * 10:.0f} in 10." in on_the_page(event)
+
+    cast(event, ballot, "bob", "cy")
+    assert "cannot change" in on_the_page(event)
+
+    cast(event, ballot, "di")
+    answer_invitation(entry(event, "ed"), declined=True)
+    assert "Everyone has voted" in on_the_page(event)
+
+    end_voting(event)
+    assert on_the_page(event) == ""
+
+
+def test_no_chance_is_given_when_it_would_be_a_guess_at_one_persons_vote(ballot):
+    event = voting("ann", "bob", places=ballot)
+    cast(event, ballot, "ann")
+
+    assert ask(event, "forecast").json() == {
+        "sentence": "One person has votes to cast, and they could still change which place leads.",
+        "missing_votes": 2,
+        "can_change": True,
+        "chance": None,
+    }
+
+
+@pytest.mark.parametrize(("tenths", "words"), [(0, "less than 1 in 10"), (10, "more than 9 in 10")])
+def test_a_chance_is_never_told_as_a_certainty(tenths, words):
+    sentence = _sentence(Outlook((1, 2), 4, True, tenths / 10), tenths, has_votes=True)
+
+    assert sentence.startswith("It is a tie")
+    assert words in sentence
+
+
+def test_a_vetoed_place_is_out_of_the_running(ballot):
+    event = voting("ann", "bob", "cy", places=ballot)
+    first, second = event.options.all()
+
+    veto(entry(event, "bob"), first)
+    assert ask(event, "forecast").json()["can_change"] is False
+
+    veto(entry(event, "bob"), second)
+    assert ask(event, "forecast").status_code == 409
+
+
+def test_the_page_shows_nothing_while_votes_are_hidden(ballot):
+    event = voting("ann", "bob", places=ballot, hide_votes=True)
+    cast(event, ballot, "ann")
+
+    assert on_the_page(event) == ""
+
+
+def test_guests_get_no_forecast(ballot):
+    assert ask(voting("ann", "bob", places=ballot), "forecast", guest="bob").status_code == 403
