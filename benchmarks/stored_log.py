@@ -53,6 +53,8 @@ def store_log(votes: Votes, places: Sequence[int], people: Sequence[int]) -> Non
             "VALUES (%s, %s, %s, %s, %s, false, '', true, CURRENT_TIMESTAMP)",
             zip(*(column.tolist() for column in columns), strict=True),
         )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # Autovacuum would have, had the rows come over years.
 
 
 def make_people(count: int) -> list[int]:

@@ -80,7 +80,7 @@ def time_group(people: Sequence[int]) -> None:
     voters = list(event.participants.all())
     for voter in voters:
         loves, avoids = rng.sample(CUISINES, 2)
-        share_tastes(voter, Tastes(loves=[loves], avoids=[avoids]))
+        share_tastes(voter, Tastes(loves=[loves], avoids=[avoids]), with_circle=False)
         cast_vote(voter, options[0], rng.choice(list(Value)))
     get()
     with CaptureQueriesContext(connection) as queries:

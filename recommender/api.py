@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from groupvote.board.api.replies import CREDIT
 from groupvote.board.snapshot import current_board
 from groupvote.common.api import validated
 from groupvote.events.models import Category
@@ -16,8 +17,6 @@ from recommender.forecasts import forecast_event
 from recommender.habits import habits_of
 from recommender.steering import SteeringSerializer, steering_from
 from recommender.suggestions import suggest_for_event, suggest_for_person, usual_spot
-
-CREDIT = "Place data © OpenStreetMap contributors, https://www.openstreetmap.org/copyright"
 
 
 class SuggestionSerializer(serializers.Serializer[Any]):
@@ -93,7 +92,7 @@ class SuggestionsView(APIView):
     def get(self, request: Request, event_id: int) -> Response:
         """Ten places for this group, the best first."""
         seat = seat_of(request, event_id)
-        steering = steering_from(validated(SteeringSerializer, request.query_params))
+        steering = steering_from(validated(SteeringSerializer, request.query_params.dict()))
         board = current_board(seat.event)
         shortlist = suggest_for_event(board, seat.participant.person_id, steering)
         return Response(ShortlistSerializer(shortlist).data)
@@ -112,7 +111,7 @@ class PlacesForYouView(APIView):
     def get(self, request: Request) -> Response:
         """Ten places for you alone, around a point or else your latest event."""
         person = account_of(request)
-        asked = validated(OwnSearchSerializer, request.query_params)
+        asked = validated(OwnSearchSerializer, request.query_params.dict())
         if "latitude" in asked:
             centre: Point | None = Point(asked["latitude"], asked["longitude"])
         else:

@@ -25,7 +25,7 @@ OF_THE_PLACE: Phrases = {
     Reason.WORD_OF_MOUTH: _("Good word of mouth"),
     Reason.WITHIN_BUDGET: _("Within budget"),
     Reason.NO_OBJECTIONS: _("No known objections"),
-    Reason.FAIR_TURN: _("A fair turn after recent meals"),
+    Reason.FAIR_TURN: _("A fair turn"),
     # Saying whom it suits would tell the others that person's taste.
     Reason.GUEST_OF_HONOUR: _("Right for the occasion"),
     Reason.NEW: _("Somewhere new"),

@@ -75,7 +75,7 @@ def vote(event, name, on, value="like"):
 
 
 def say(event, name, **tastes):
-    share_tastes(entry(event, name), Tastes(**tastes))
+    share_tastes(entry(event, name), Tastes(**tastes), with_circle=False)
 
 
 def decide(event, on):

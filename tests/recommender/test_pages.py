@@ -45,7 +45,7 @@ def test_the_picker_opens_with_the_ten_and_shows_no_score(town):
 
     assert cards(page) == names(event)
     text = page.select_one("#suggestions").text
-    assert "OpenStreetMap" in text
+    assert "OpenStreetMap contributors" in page.text
     assert not re.search(r"\d\.\d\d|score|cascade|model|contagion", text, re.IGNORECASE)
 
 

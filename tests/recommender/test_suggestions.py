@@ -212,7 +212,7 @@ def test_only_steering_that_the_data_can_answer_is_offered(town):
 
 
 @pytest.mark.parametrize(
-    "query", [{"page": -1}, {"page": 10**9}, {"closer": "very"}, {"cuisine": "x" * 99}]
+    "query", [{"page": ""}, {"page": 10**9}, {"closer": "very"}, {"cuisine": "x" * 99}]
 )
 def test_bad_steering_names_its_field(db, query):
     response = ask(draft("ann"), **query)
