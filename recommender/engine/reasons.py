@@ -30,8 +30,17 @@ class Reason(StrEnum):
     ASKED_CUISINE = "asked_cuisine"
 
 
-# These say something about the group, so they come before those about the place alone.
-_PERSONAL = frozenset(list(Reason)[: list(Reason).index(Reason.SUITS_MEAL)])
+# These say what the group is fond of or needs, so they come before the rest.
+_PERSONAL = {
+    Reason.LIKED_BEFORE,
+    Reason.LOVED_CUISINE,
+    Reason.SIMILAR_TO_LIKED,
+    Reason.WORD_OF_MOUTH,
+    Reason.POPULAR,
+    Reason.GUEST_OF_HONOUR,
+    Reason.FAIR_TURN,
+    Reason.FITS_NEEDS,
+}
 
 
 def explain(parts: Mapping[Reason, Floats], rows: Ints) -> list[tuple[Reason, ...]]:
