@@ -35,19 +35,19 @@ class Parts:
     def version(self) -> int:
         return self.board.event.version
 
-    def cards(self, kind: Kind, my_votes: Mapping[int, str]) -> SafeString:
-        """The one thing that is the viewer's own is which button is pressed."""
+    def cards(self, kind: Kind, my_votes: Mapping[int, str] | None) -> SafeString:
+        """All that is the viewer's own is which button is pressed. With None there are none."""
         event, locale = self.board.event, get_language()
         ranking = self.board.places if kind == Kind.PLACE else self.board.times
         # While people vote, cards keep their order, so that none moves under a finger.
         is_settled = event.status != Status.OPEN and not event.votes_hidden
         options = ranking.order if is_settled else sorted(ranking.order, key=lambda each: each.pk)
-        takes_votes = event.takes_votes
+        pressed = my_votes if event.takes_votes else None
         return SafeString(
             "".join(
                 f'<li class="card option {kind}" id="option-{pk}">'
                 f"{self.html[f'about-{pk}']}{self.html[f'tally-{pk}']}"
-                f"{_ballot(pk, my_votes.get(pk), locale) if takes_votes else ''}</li>"
+                f"{'' if pressed is None else _ballot(pressed.get(pk), locale).format(pk)}</li>"
                 for pk in (option.pk for option in options)
             )
         )
@@ -55,23 +55,19 @@ class Parts:
     def chat(self) -> SafeString:
         return SafeString("".join(self.html[f"message-{each.pk}"] for each in self.board.messages))
 
-    def update_from(self, earlier: "Parts | None", since: int) -> dict[str, Any]:
-        """What a page at version `since` needs. With `refresh`, it fetches itself afresh."""
-        before = earlier.html if earlier else {}
+    def update_from(self, earlier: "Parts | None") -> dict[str, Any]:
+        """What a page that shows `earlier` needs. With no `since`, it must fetch itself afresh."""
+        if earlier is None:
+            return {"since": None, "version": self.version, "parts": {}}
+        # After a change of shape the viewer's own parts, such as their buttons, may differ too.
+        same_shape = earlier.board.event.shape_version == self.board.event.shape_version
         return {
-            "since": since,
+            "since": earlier.version if same_shape else None,
             "version": self.version,
-            "refresh": earlier is None or earlier.board.event.shape_version != self.shape_version,
             "parts": {
-                name: html
-                for name, html in self.html.items()
-                if earlier and before.get(name) != html
+                name: html for name, html in self.html.items() if earlier.html.get(name) != html
             },
         }
-
-    @property
-    def shape_version(self) -> int:
-        return self.board.event.shape_version
 
 
 _recent: TTLCache[object, Sequence[Parts]] = TTLCache(maxsize=200, ttl=15 * 60)
@@ -96,7 +92,7 @@ def update_since(board: Board, since: int) -> dict[str, Any]:
     parts = render_parts(board)
     with _lock:
         recent = _recent.get((board.event.calendar_uid, get_language()), ())
-    return parts.update_from(_at_version(recent, since), since)
+    return parts.update_from(_at_version(recent, since))
 
 
 def render_message(board: Board, message: Message) -> SafeString:
@@ -127,6 +123,8 @@ def _render(board: Board, earlier: Parts | None) -> Parts:
     leading = [(each, board.tally.counts[each.pk].merit) for each in leaders or []]
     when = _leading_time(board)
     put("heading", None, _heading)
+    put("atlas", None, _atlas)
+    put("topic", None, _topic)
     put("standing", (leading, board.waiting_for), _standing)
     for pk, option in board.shape.options.items():
         put(f"about-{pk}", when if option.place_id else None, _about, option, when)
@@ -145,6 +143,14 @@ def _heading(board: Board) -> SafeString:
     event, chosen = board.event, board.chosen_place
     facts = describe(chosen.place, event, board.shape.needs) if chosen and chosen.place else None
     return _part("heading", board=board, event=event, chosen=chosen, facts=facts)
+
+
+def _atlas(board: Board) -> SafeString:
+    return _part("atlas", centre=board.event.point)
+
+
+def _topic(board: Board) -> SafeString:
+    return _part("topic", options=board.options)
 
 
 def _standing(board: Board) -> SafeString:
@@ -200,12 +206,9 @@ def _isolated(names: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _ballot_template(my_vote: str | None, locale: str) -> str:
+def _ballot(my_vote: str | None, _locale: str) -> str:
+    """The three buttons, as a format string for the option's id."""
     return _part("ballot", option_id="{0}", my_vote=my_vote, values=list(Value))
-
-
-def _ballot(option_id: int, my_vote: str | None, locale: str) -> str:
-    return _ballot_template(my_vote, locale).format(option_id)
 
 
 def _part(name: str, **context: object) -> SafeString:

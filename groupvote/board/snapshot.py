@@ -66,6 +66,17 @@ class Board:
         answered = self.tally.answered
         return [each for each in self.participants if not each.declined and each.pk not in answered]
 
+    @cached_property
+    def vetoes(self) -> list[tuple[Option, str, str]]:
+        """The option, who cannot eat there, and why. Show them to organisers only."""
+        if self.event.votes_hidden:
+            return []
+        return [
+            (option, self.shape.names[participant_id], reason)
+            for option in self.options
+            for participant_id, reason in self.tally.counts[option.pk].vetoes.items()
+        ]
+
     def names_of(self, participant_ids: Sequence[int]) -> list[str]:
         return [self.shape.names[pk] for pk in participant_ids]
 
@@ -105,8 +116,9 @@ def current_board(event: Event) -> Board:
         if event.takes_options:
             request_listings(option.place for option in board.options if option.place)
     with _lock:
-        if key not in _boards or _boards[key].event.version < event.version:
-            _boards[key] = board
+        if (latest := _boards.get(key)) and latest.event.version >= event.version:
+            return latest  # Another thread was quicker.
+        _boards[key] = board
     return board
 
 

@@ -1,5 +1,8 @@
 """Why a rule said no. Forms show it beside the field; the API answers with its status."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.core.exceptions import ValidationError
 
 
@@ -20,3 +23,12 @@ class ConflictError(RefusalError):
 
 class TooManyError(RefusalError):
     status = 429
+
+
+@contextmanager
+def refused_as(field: str) -> Iterator[None]:
+    """Name the field for a validation error that has none."""
+    try:
+        yield
+    except ValidationError as error:
+        raise RefusalError(field, error.messages[0]) from error

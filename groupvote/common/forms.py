@@ -3,7 +3,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
 
 from groupvote.common.errors import RefusalError
@@ -42,5 +41,3 @@ def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except RefusalError as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.reason)
-    except ValidationError as error:
-        form.add_error(None, error.messages[0])

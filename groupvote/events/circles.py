@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from groupvote.common.errors import ConflictError, RefusalError
+from groupvote.common.errors import ConflictError, RefusalError, refused_as
 from groupvote.events.access import require_account
 from groupvote.events.guests import check_room
 from groupvote.events.local_time import WEEK, same_time_in_a_later_week, upcoming, wall_clock_of
@@ -79,7 +79,8 @@ def leave_circle(circle: Circle, person: Person) -> None:
 def add_circle_place(circle: Circle, text: str) -> Place:
     if circle.places.count() >= MOST_OPTIONS:
         raise RefusalError("name", _("A circle lists %(most)d places.") % {"most": MOST_OPTIONS})
-    place = place_from_text(text, owner=circle.owner, near=circle.point, owners=())
+    with refused_as("name"):
+        place = place_from_text(text, owner=circle.owner, near=circle.point, owners=())
     circle.places.add(place)
     return place
 
@@ -131,6 +132,14 @@ def resume_series(circle: Circle) -> None:
 def end_series(circle: Circle) -> None:
     circle.repeat, circle.next_meal_at = Repeat.NEVER, None
     _save_and_schedule(circle)
+
+
+SERIES_ACTIONS = {
+    "skip": skip_week,
+    "pause": pause_series,
+    "resume": resume_series,
+    "end": end_series,
+}
 
 
 def draft_weekly_meal(circle_id: int) -> Event | None:

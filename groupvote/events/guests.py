@@ -81,14 +81,14 @@ def answer_invitation(participant: Participant, *, declined: bool, plus_ones: in
             check_answers_soon(participant.event)
 
 
-def share_tastes(participant: Participant, tastes: Tastes, *, with_circle: bool = False) -> None:
-    """With this event, and the needs with its circle too if they say so."""
+def share_tastes(participant: Participant, tastes: Tastes, *, with_circle: bool | None) -> None:
+    """With this event. `with_circle` shares the needs with its circle too, or takes them back."""
     event = participant.event
     with changing(event):
         state_tastes(participant, tastes)
-        if with_circle:
+        if with_circle is not None:
             membership = Member.objects.filter(circle=event.circle_id, person=participant.person_id)
-            membership.update(needs=tastes.needs)
+            membership.update(needs=tastes.needs if with_circle else [])
 
 
 def group_needs(event: Event, participants: Iterable[Participant]) -> list[Need]:

@@ -2,12 +2,11 @@
 
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from groupvote.common.errors import RefusalError
+from groupvote.common.errors import RefusalError, refused_as
 from groupvote.common.limits import RateLimit
 from groupvote.events.access import list_owners, require_status, require_voting
 from groupvote.events.clockwork import tell_news_soon
@@ -36,12 +35,9 @@ def add_typed_place(adder: Participant, text: str) -> Option:
     """A name, or a pasted map link."""
     event = adder.event
     with changing(event):
-        try:
-            place = place_from_text(
-                text, owner=adder.person, near=event.point, owners=list_owners(event)
-            )
-        except ValidationError as error:
-            raise RefusalError("name", error.messages[0]) from error
+        with refused_as("name"):
+            owners = list_owners(event)
+            place = place_from_text(text, owner=adder.person, near=event.point, owners=owners)
         return _offer_place(adder, place)
 
 

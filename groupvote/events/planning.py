@@ -64,6 +64,9 @@ def edit_event(event: Event, **details: Any) -> None:
         require_status(event, Status.DRAFT, Status.OPEN, Status.ENDED, Status.CLOSED)
         if event.sent_at and details.get("hide_votes", event.hide_votes) != event.hide_votes:
             raise RefusalError("hide_votes", _("This cannot be changed once voting has begun."))
+        honoured = details.get("guest_of_honour_id")
+        if honoured and not event.participants.present().filter(pk=honoured).exists():
+            raise RefusalError("guest_of_honour", _("They are not in this event."))
         announced = [getattr(event, name) for name in ANNOUNCED_FIELDS]
         _move_times(event, details)
         for name, value in details.items():

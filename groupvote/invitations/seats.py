@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import get_language
+from django_htmx.http import HttpResponseClientRedirect
 
+from groupvote.common.errors import RefusalError
 from groupvote.common.limits import RateLimit, network_address
 from groupvote.events.access import participant_in
 from groupvote.events.models import Event, Participant
@@ -39,6 +42,11 @@ class Seat:
         """A personal link votes and chats. Organising needs a sign-in."""
         return self.participant.is_organiser and not self.by_link
 
+    @property
+    def hosting(self) -> bool:
+        """Organising an event of one's own making, which a co-organiser is not."""
+        return self.organising and self.participant.person_id == self.event.organiser_id
+
 
 SeatedView = Callable[Concatenate[HttpRequest, Seat, ...], HttpResponse]
 
@@ -61,7 +69,10 @@ def seated(view: SeatedView) -> Callable[..., HttpResponse]:
             return redirect_to_login(request.get_full_path())
         if request.method == "POST":
             _remember_locale(participant)
-        response = view(request, seat, **kwargs)
+        try:
+            response = view(request, seat, **kwargs)
+        except RefusalError as refusal:
+            response = _explain(request, seat, refusal)
         response["Cache-Control"] = "private, no-cache"
         response["X-Robots-Tag"] = "noindex"
         return response
@@ -84,6 +95,22 @@ def unknown_link(request: HttpRequest) -> HttpResponse:
     if not UNKNOWN_TOKENS.allows(network_address(request)):
         return render(request, "429.html", status=429)
     return render(request, "invitations/unknown_link.html", status=404)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.META.get("HTTP_ACCEPT") == "application/json"
+
+
+def _explain(request: HttpRequest, seat: Seat, refusal: RefusalError) -> HttpResponse:
+    """For a refusal with no field to sit beside, as of a vote that came too late."""
+    if wants_json(request):
+        return JsonResponse({"error": refusal.reason}, status=refusal.status)
+    messages.error(request, refusal.reason)
+    return (
+        HttpResponseClientRedirect(seat.url)
+        if request.headers.get("HX-Request")
+        else redirect(seat.url)
+    )
 
 
 def _remember_locale(participant: Participant) -> None:

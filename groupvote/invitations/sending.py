@@ -1,10 +1,10 @@
 """Opening the vote, and getting personal links to people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,6 +23,7 @@ from groupvote.people.addresses import Invitee
 from groupvote.people.models import Person
 
 LINK_REQUESTS = RateLimit("lost links", count=3, seconds=3600)
+LINK_REQUESTS_FROM_A_NETWORK = RateLimit("lost link forms", count=300, seconds=3600)
 LIVE = (Status.OPEN, Status.ENDED, Status.CLOSED)
 
 
@@ -73,18 +74,30 @@ def replace_link(guest: Participant, sender: Person) -> None:
         send_again(guest.event, only_them, sender)
 
 
-def send_lost_links(email: str) -> None:
+def send_lost_links(email: str, *, network: str) -> None:
     """Does the same work for any address, so that the reply tells nothing about it."""
     email = email.lower()
+    LINK_REQUESTS_FROM_A_NETWORK.spend(network, field="email")
     if LINK_REQUESTS.allows(email):
         queue_mail([Mail(name="lost_links", to=email, arguments={"email": email}, urgent=True)])
 
 
-def latest_mail(participants: Sequence[Participant]) -> dict[int, Mail]:
-    """By participant: how the last mail to each of them fared."""
-    topics = {mail_topic(participant.pk): participant.pk for participant in participants}
-    mails = Mail.objects.filter(about__in=topics).defer("arguments").order_by("pk")
-    return {topics[mail.about]: mail for mail in mails}
+def guests_and_mail(event: Event) -> list[tuple[Participant, Mail | None]]:
+    """Everyone, each with the last mail to them."""
+    everyone = event.participants.present().select_related("person").order_by("pk")
+    topics = {mail_topic(guest.pk): guest for guest in everyone}
+    latest = {mail.about: mail for mail in _latest_mail(topics).defer("arguments")}
+    return [(guest, latest.get(topic)) for topic, guest in topics.items()]
+
+
+def undelivered(participants: Sequence[Participant]) -> int:
+    """How many people's last mail has not got through."""
+    return _latest_mail(mail_topic(each.pk) for each in participants).exclude(error="").count()
+
+
+def _latest_mail(topics: Iterable[str]) -> QuerySet[Mail]:
+    later = Mail.objects.filter(about=OuterRef("about"), pk__gt=OuterRef("pk"))
+    return Mail.objects.filter(~Exists(later), about__in=list(topics))
 
 
 def _invite(guests: QuerySet[Participant], sender: Person) -> int:

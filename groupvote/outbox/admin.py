@@ -2,16 +2,12 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from groupvote.common.admin import RecordAdmin
-from groupvote.outbox.models import Job, Mail, Row, Work, WorkQuerySet
+from groupvote.outbox.models import Job, Mail, Row, WorkQuerySet
 
 
 class WorkAdmin(RecordAdmin[Row]):
     actions = ["retry"]
     list_filter = ["status"]
-
-    @admin.display(description="cause")
-    def cause(self, work: Work) -> str:
-        return work.error.strip().rpartition("\n")[2][:160]
 
     @admin.action(description="Retry now", permissions=["delete"])
     def retry(self, request: HttpRequest, queryset: WorkQuerySet[Row]) -> None:

@@ -52,6 +52,11 @@ class Work(models.Model):
     def __str__(self) -> str:
         return f"{self.name} {self.pk}"
 
+    @property
+    def cause(self) -> str:
+        """The error in one line."""
+        return self.error.strip().rpartition("\n")[2][:200]
+
     def claim(self, lease: timedelta, **also: object) -> bool:
         """Take the row, unless another worker did since it was read."""
         claimed = (

@@ -10,9 +10,8 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from groupvote.outbox.mail import queue_mail
-from groupvote.outbox.models import Mail
 from groupvote.people.accounts import confirm_account, may_organise
+from groupvote.people.codes import mail_code
 from groupvote.people.models import Person
 
 
@@ -34,8 +33,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         # An address that may not sign up gets no mail, and the page does not say so.
         if code := context.get("code"):
-            arguments = {"code": code, "locale": get_language()}
-            queue_mail([Mail(name="sign_in_code", to=email, arguments=arguments, urgent=True)])
+            mail_code(email, code)
 
     def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
         if level != messages.SUCCESS:  # The next page says that much.

@@ -1,0 +1,145 @@
+"""An event, from draft to decision."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from groupvote.board import closing
+from groupvote.board.api import inputs, replies, schemas
+from groupvote.board.snapshot import current_board
+from groupvote.board.views.downloads import calendar_file, csv_file
+from groupvote.common.api import validated
+from groupvote.events import planning
+from groupvote.events.access import participant_in, participations
+from groupvote.events.models import Event
+from groupvote.invitations.api_auth import account_of, seat_of
+from groupvote.invitations.seats import Seat
+from groupvote.invitations.sending import send_invitations
+from groupvote.people.models import Person
+
+EVENTS_A_PAGE = 100
+
+
+def the_event(seat: Seat) -> Response:
+    board = current_board(seat.event)
+    return Response(replies.event_reply(board, seat.participant, organising=seat.organising))
+
+
+def new_draft(event: Event, organiser: Person) -> Response:
+    response = the_event(Seat(participant_in(event.pk, organiser), "", by_link=False))
+    response.status_code = 201
+    return response
+
+
+class Events(APIView):
+    @extend_schema(
+        operation_id="events_list",
+        parameters=[inputs.EventQuery],
+        responses=schemas.results_of(schemas.EventSummary),
+    )
+    def get(self, request: Request) -> Response:
+        """Your events, newest first, a hundred at a time."""
+        entries = participations(account_of(request)).order_by("-event")
+        if before := validated(inputs.EventQuery, request.query_params).get("before"):
+            entries = entries.filter(event__lt=before)
+        return Response(
+            {"results": [replies.event_summary(e.event) for e in entries[:EVENTS_A_PAGE]]}
+        )
+
+    @extend_schema(request=inputs.NewEvent, responses={201: schemas.Event})
+    def post(self, request: Request) -> Response:
+        """Make a draft. Nobody hears of it until it is sent."""
+        organiser = account_of(request)
+        event = planning.create_event(organiser, **validated(inputs.NewEvent, request.data))
+        return new_draft(event, organiser)
+
+
+class OneEvent(APIView):
+    @extend_schema(responses=schemas.Event)
+    def get(self, request: Request, event_id: int) -> Response:
+        return the_event(seat_of(request, event_id))
+
+    @extend_schema(request=inputs.EventChange, responses=schemas.Event)
+    def patch(self, request: Request, event_id: int) -> Response:
+        seat = seat_of(request, event_id, organising=True)
+        planning.edit_event(seat.event, **validated(inputs.EventChange, request.data, partial=True))
+        return the_event(seat)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, event_id: int) -> Response:
+        """Delete the event whole, and tell nobody. Only whoever made it may."""
+        seat = seat_of(request, event_id, organising=True)
+        if not seat.hosting:
+            raise PermissionDenied
+        planning.delete_event(seat.event)
+        return Response(status=204)
+
+
+@extend_schema(request=None, responses=schemas.Event)
+@api_view(["POST"])
+def send(request: Request, event_id: int) -> Response:
+    """Open the vote and send the invitations. A second call sends nothing."""
+    seat = seat_of(request, event_id, organising=True)
+    send_invitations(seat.event, seat.participant.person)
+    return the_event(seat)
+
+
+@extend_schema(request=None, responses=schemas.Event)
+@api_view(["POST"])
+def end(request: Request, event_id: int) -> Response:
+    """End voting without deciding. This reveals hidden votes."""
+    seat = seat_of(request, event_id, organising=True)
+    closing.end_voting(seat.event)
+    return the_event(seat)
+
+
+@extend_schema(request=inputs.Decision, responses=schemas.Event)
+@api_view(["POST"])
+def close(request: Request, event_id: int) -> Response:
+    """Decide and tell everyone. A tie, or a leader more disliked than liked, needs `option`."""
+    seat = seat_of(request, event_id, organising=True)
+    closing.close_event(seat.event, **validated(inputs.Decision, request.data))
+    return the_event(seat)
+
+
+@extend_schema(request=None, responses=schemas.Event)
+@api_view(["POST"])
+def reopen(request: Request, event_id: int) -> Response:
+    seat = seat_of(request, event_id, organising=True)
+    closing.reopen_event(seat.event)
+    return the_event(seat)
+
+
+@extend_schema(request=inputs.Note, responses=schemas.Event)
+@api_view(["POST"])
+def cancel(request: Request, event_id: int) -> Response:
+    seat = seat_of(request, event_id, organising=True)
+    closing.cancel_event(seat.event, **validated(inputs.Note, request.data))
+    return the_event(seat)
+
+
+@extend_schema(request=None, responses={201: schemas.Event})
+@api_view(["POST"])
+def again(request: Request, event_id: int) -> Response:
+    """A new draft for the same people, a week on."""
+    seat = seat_of(request, event_id, organising=True)
+    organiser = seat.participant.person
+    return new_draft(planning.plan_again(seat.event, organiser), organiser)
+
+
+@extend_schema(responses={(200, "text/calendar"): OpenApiTypes.STR})
+@api_view(["GET"])
+def calendar(request: Request, event_id: int) -> HttpResponse:
+    return calendar_file(seat_of(request, event_id))
+
+
+@extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+@api_view(["GET"])
+def export(request: Request, event_id: int) -> HttpResponse:
+    """The votes as a spreadsheet."""
+    return csv_file(seat_of(request, event_id))

@@ -1,0 +1,254 @@
+"""What the API accepts."""
+
+import math
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+
+from groupvote.chat.models import MESSAGE_LENGTH
+from groupvote.common.api import LineField, TextField
+from groupvote.events.circles import MOST_HOURS_BEFORE, SERIES_ACTIONS
+from groupvote.events.guests import MOST_PEOPLE, MOST_PLUS_ONES
+from groupvote.events.models import (
+    NOTE_LENGTH,
+    OPTION_NAME_LENGTH,
+    TITLE_LENGTH,
+    Category,
+    validate_zone,
+)
+from groupvote.events.options import MOST_OPTIONS
+from groupvote.people.addresses import ADDRESS_LENGTH, NAME_LENGTH, Invitee, read_addresses
+from groupvote.people.tastes import Budget, Cuisine, Ease, Need
+from groupvote.places.areas import WIDEST_RADIUS_M
+from groupvote.places.forms import LONGEST_LOCATION
+from groupvote.places.towns import find_town
+from groupvote.places.typed import LONGEST_TEXT
+from groupvote.voting.models import REASON_LENGTH, Value
+
+Input = s.Serializer[Any]
+
+
+@extend_schema_field({"type": "string", "example": "2027-07-10T18:00"})
+class WallClock(s.Field[datetime, Any, str, Any]):
+    def to_internal_value(self, data: Any) -> datetime:
+        try:
+            moment = datetime.fromisoformat(data)
+        except (TypeError, ValueError):
+            moment = None
+        if moment is None or moment.tzinfo or len(data) < len("2027-07-10T18:00"):
+            raise s.ValidationError(
+                _("Give the venue’s local time with no offset, such as 2027-07-10T18:00.")
+            )
+        return moment.replace(second=0, microsecond=0)
+
+
+class Id(s.IntegerField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=1, max_value=2**53, **kwargs)
+
+
+class Coordinate(s.FloatField):
+    def __init__(self, limit: int) -> None:
+        super().__init__(min_value=-limit, max_value=limit, required=False, allow_null=True)
+
+    def to_internal_value(self, data: Any) -> float:
+        number = super().to_internal_value(data)
+        if math.isnan(number):
+            self.fail("invalid")
+        return number
+
+
+class Addresses(s.ListField):
+    """Each is `ann@example.com` or `Ann Lee <ann@example.com>`."""
+
+    child = LineField(max_length=ADDRESS_LENGTH + NAME_LENGTH + 5)
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MOST_PEOPLE, **kwargs)
+
+    def run_validation(self, data: Any = s.empty) -> list[Invitee]:
+        invitees, unreadable = read_addresses("\n".join(super().run_validation(data)))
+        if unreadable:
+            complaint = _("“%(entry)s” is not an email address.")
+            raise s.ValidationError([complaint % {"entry": entry} for entry in unreadable])
+        return invitees
+
+
+def _choices(values: list[str]) -> s.ListField:
+    return s.ListField(child=s.ChoiceField(values), max_length=len(values), required=False)
+
+
+def _note() -> TextField:
+    return TextField(max_length=NOTE_LENGTH, required=False, allow_blank=True)
+
+
+class OutingInput(Input):
+    title = LineField(max_length=TITLE_LENGTH)
+    timezone = s.CharField(max_length=64, validators=[validate_zone])
+    category = s.ChoiceField(Category.values, required=False)
+    location = LineField(max_length=LONGEST_LOCATION, required=False, allow_blank=True)
+    latitude = Coordinate(90)
+    longitude = Coordinate(180)
+    radius_m = s.IntegerField(min_value=100, max_value=WIDEST_RADIUS_M, required=False)
+    needs = _choices(Need.values)
+    budget = s.IntegerField(
+        min_value=min(Budget), max_value=max(Budget), required=False, allow_null=True
+    )
+    take_turns = s.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for given, missing in ("latitude", "longitude"), ("longitude", "latitude"):
+            if given in attrs and (
+                missing not in attrs or (attrs[given] is not None and attrs[missing] is None)
+            ):
+                raise s.ValidationError(
+                    {missing: _("Give both latitude and longitude, or neither.")}
+                )
+        if attrs.get("location") and "latitude" not in attrs:
+            town = find_town(attrs["location"])
+            attrs["latitude"], attrs["longitude"] = town.point if town else (None, None)
+        return attrs
+
+
+class EventInput(OutingInput):
+    starts_at = WallClock()
+    note = _note()
+    deadline = WallClock(required=False, allow_null=True)
+    announce_at_deadline = s.BooleanField(required=False)
+    hide_votes = s.BooleanField(required=False)
+
+
+class NewEvent(EventInput):
+    invitees = Addresses(required=False)
+    other_times = s.ListField(child=WallClock(), max_length=MOST_OPTIONS // 4, required=False)
+
+
+class EventChange(EventInput):
+    guest_of_honour = Id(source="guest_of_honour_id", required=False, allow_null=True)
+
+
+class NewOption(Input):
+    place = Id(required=False)
+    name = TextField(max_length=LONGEST_TEXT, required=False, help_text="Or a map link.")
+    starts_at = WallClock(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs or ("starts_at" in attrs and len(attrs) > 1):
+            complaint = _("Give one of place, name and starts_at.")
+            raise s.ValidationError({"place": complaint, "name": complaint})
+        return attrs
+
+
+class OptionChange(Input):
+    name = LineField(max_length=OPTION_NAME_LENGTH)
+
+
+class NewVote(Input):
+    value = s.ChoiceField(Value.values)
+
+
+class NewVeto(Input):
+    reason = LineField(max_length=REASON_LENGTH, required=False, allow_blank=True)
+
+
+class NewMessage(Input):
+    text = TextField(max_length=MESSAGE_LENGTH)
+    option = Id(required=False, allow_null=True)
+
+
+class MessageQuery(Input):
+    before = Id(required=False, help_text="A message's `version`, to page back from.")
+
+
+class EventQuery(Input):
+    before = Id(required=False, help_text="An event's `id`, to page back from.")
+
+
+class PlaceQuery(Input):
+    q = LineField(max_length=200, required=False, allow_blank=True)
+    latitude = Coordinate(90)
+    longitude = Coordinate(180)
+
+
+class Note(Input):
+    note = _note()
+
+
+class Decision(Note):
+    option = Id(source="option_id", required=False, allow_null=True)
+    time = Id(source="time_id", required=False, allow_null=True)
+
+
+class Invitees(Input):
+    invitees = Addresses()
+
+
+class GuestChange(Input):
+    name = LineField(max_length=NAME_LENGTH, required=False)
+    is_organiser = s.BooleanField(required=False)
+
+
+class Merge(Input):
+    into = Id()
+
+
+class Resend(Input):
+    replace_link = s.BooleanField(required=False)
+
+
+class MeChange(Input):
+    name = LineField(max_length=NAME_LENGTH, required=False)
+    declined = s.BooleanField(required=False)
+    plus_ones = s.IntegerField(min_value=0, max_value=MOST_PLUS_ONES, required=False)
+    loves = _choices(Cuisine.values)
+    avoids = _choices(Cuisine.values)
+    needs = _choices(Need.values)
+    budget = s.IntegerField(
+        min_value=min(Budget), max_value=max(Budget), required=False, allow_null=True
+    )
+    ease = s.ChoiceField(Ease.values, required=False, allow_blank=True)
+    with_circle = s.BooleanField(required=False, help_text="Share the needs with the circle too.")
+    muted = s.BooleanField(required=False)
+    wants_digest = s.BooleanField(required=False)
+    email = s.EmailField(
+        max_length=ADDRESS_LENGTH, required=False, help_text="If you joined without one."
+    )
+
+
+class Join(Input):
+    name = LineField(max_length=NAME_LENGTH)
+    email = s.EmailField(max_length=ADDRESS_LENGTH, required=False)
+
+
+class LostLinks(Input):
+    email = s.EmailField(max_length=ADDRESS_LENGTH)
+
+
+class AccountChange(Input):
+    name = LineField(max_length=NAME_LENGTH, required=False)
+    unsubscribed = s.BooleanField(required=False)
+
+
+class Code(Input):
+    code = LineField(max_length=20)
+
+
+class NewCircle(OutingInput):
+    members = Addresses(required=False)
+
+
+class CirclePlace(Input):
+    name = TextField(max_length=LONGEST_TEXT, help_text="Or a map link.")
+
+
+class Series(Input):
+    first_meal = WallClock()
+    opens_hours_before = s.IntegerField(min_value=1, max_value=MOST_HOURS_BEFORE, default=48)
+    closes_hours_before = s.IntegerField(min_value=0, max_value=MOST_HOURS_BEFORE, default=2)
+
+
+class SeriesAction(Input):
+    action = s.ChoiceField(list(SERIES_ACTIONS))

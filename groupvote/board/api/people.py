@@ -1,0 +1,196 @@
+"""Participants: the organiser's view of them, their own settings, and joining."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view, permission_classes
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from groupvote.board import reminders
+from groupvote.board.api import inputs, replies, schemas
+from groupvote.board.api.events import the_event
+from groupvote.board.merging import merge_participants
+from groupvote.board.snapshot import current_board
+from groupvote.board.wording import chat_posts
+from groupvote.common.api import validated
+from groupvote.common.limits import network_address
+from groupvote.events import guests
+from groupvote.events.models import Participant
+from groupvote.invitations import links, sending, sharing
+from groupvote.invitations.api_auth import seat_of
+from groupvote.invitations.seats import Seat
+from groupvote.invitations.unsubscribing import choose_mail
+from groupvote.people.models import Person
+from groupvote.people.tastes import TASTE_FIELDS, Tastes
+
+GUESTS = schemas.results_of(schemas.Guest)
+
+
+def _guest(seat: Seat, participant_id: int) -> Participant:
+    return get_object_or_404(seat.event.participants.present(), pk=participant_id)
+
+
+def _guest_list(seat: Seat, status: int = 200) -> Response:
+    board = current_board(seat.event)
+    results = [
+        replies.participant_reply(board, guest)
+        | {
+            "email": guest.person.email,
+            "mail_status": mail.status if mail else None,
+            "mail_error": mail.cause if mail else "",
+        }
+        for guest, mail in sending.guests_and_mail(seat.event)
+    ]
+    return Response({"results": results}, status)
+
+
+class Guests(APIView):
+    @extend_schema(operation_id="events_participants_list", responses=GUESTS)
+    def get(self, request: Request, event_id: int) -> Response:
+        """For organisers: everyone, with their address and how their mail fared."""
+        return _guest_list(seat_of(request, event_id, organising=True))
+
+    @extend_schema(request=inputs.Invitees, responses={201: GUESTS})
+    def post(self, request: Request, event_id: int) -> Response:
+        """Add people. Once the event is sent, they are invited at once."""
+        seat = seat_of(request, event_id, organising=True)
+        invitees = validated(inputs.Invitees, request.data)["invitees"]
+        sending.invite_guests(seat.event, invitees, seat.participant.person)
+        return _guest_list(seat, status=201)
+
+
+class OneGuest(APIView):
+    @extend_schema(request=inputs.GuestChange, responses=schemas.Participant)
+    def patch(self, request: Request, event_id: int, participant_id: int) -> Response:
+        """Rename someone, or make them a co-organiser."""
+        seat = seat_of(request, event_id, organising=True)
+        guest, data = _guest(seat, participant_id), validated(inputs.GuestChange, request.data)
+        with transaction.atomic():
+            if "name" in data:
+                guests.rename(guest, data["name"])
+            if "is_organiser" in data:
+                guests.set_co_organiser(guest, is_organiser=data["is_organiser"])
+        return Response(replies.participant_reply(current_board(seat.event), guest))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, event_id: int, participant_id: int) -> Response:
+        guests.remove_guest(_guest(seat_of(request, event_id, organising=True), participant_id))
+        return Response(status=204)
+
+
+@extend_schema(request=inputs.Merge, responses=schemas.Event)
+@api_view(["POST"])
+def merge(request: Request, event_id: int, participant_id: int) -> Response:
+    """Make one participant of two entries. An entry with an address is the one kept."""
+    seat = seat_of(request, event_id, organising=True)
+    into = _guest(seat, validated(inputs.Merge, request.data)["into"])
+    merge_participants(keep=into, drop=_guest(seat, participant_id))
+    return the_event(seat)
+
+
+@extend_schema(request=inputs.Resend, responses={204: None})
+@api_view(["POST"])
+def resend(request: Request, event_id: int, participant_id: int) -> Response:
+    """Mail their invitation again, with a new personal link if `replace_link` is true."""
+    seat = seat_of(request, event_id, organising=True)
+    guest, sender = _guest(seat, participant_id), seat.participant.person
+    if validated(inputs.Resend, request.data).get("replace_link"):
+        sending.replace_link(guest, sender)
+    else:
+        sending.send_again(seat.event, seat.event.participants.filter(pk=guest.pk), sender)
+    return Response(status=204)
+
+
+@extend_schema(request=None, responses=schemas.Sent)
+@api_view(["POST"])
+def nudge(request: Request, event_id: int) -> Response:
+    """Remind those with votes to cast. At most once an hour."""
+    seat = seat_of(request, event_id, organising=True)
+    return Response({"sent": reminders.nudge(seat.event, seat.participant.person)})
+
+
+class Me(APIView):
+    @extend_schema(responses=schemas.Me)
+    def get(self, request: Request, event_id: int) -> Response:
+        return self._me(seat_of(request, event_id))
+
+    @extend_schema(request=inputs.MeChange, responses=schemas.Me)
+    def patch(self, request: Request, event_id: int) -> Response:
+        """Your name, answer, tastes and mail, for this event."""
+        seat = seat_of(request, event_id)
+        me, data = seat.participant, validated(inputs.MeChange, request.data)
+
+        def given_or_kept(*names: str) -> dict[str, Any]:
+            return {name: data.get(name, getattr(me, name)) for name in names}
+
+        with transaction.atomic():
+            if "name" in data:
+                guests.rename(me, data["name"])
+            if data.keys() & {"declined", "plus_ones"}:
+                guests.answer_invitation(me, **given_or_kept("declined", "plus_ones"))
+            if data.keys() & {*TASTE_FIELDS, "with_circle"}:
+                tastes = Tastes(**given_or_kept(*TASTE_FIELDS))
+                guests.share_tastes(me, tastes, with_circle=data.get("with_circle"))
+            if "email" in data:
+                sharing.offer_address(me, data["email"])
+            choose_mail(me, **given_or_kept("muted", "wants_digest"))
+        return self._me(seat)
+
+    def _me(self, seat: Seat) -> Response:
+        me = seat.participant
+        own = asdict(me.tastes) | {"muted": me.muted, "wants_digest": me.wants_digest}
+        return Response(replies.participant_reply(current_board(seat.event), me) | own)
+
+
+class Share(APIView):
+    @extend_schema(responses=schemas.Share)
+    def get(self, request: Request, event_id: int) -> Response:
+        return self._share(seat_of(request, event_id, organising=True))
+
+    @extend_schema(request=None, responses=schemas.Share)
+    def post(self, request: Request, event_id: int) -> Response:
+        """Make a new share link. The one before it stops working."""
+        seat = seat_of(request, event_id, organising=True)
+        sharing.set_sharing(seat.event, on=True)
+        return self._share(seat)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, event_id: int) -> Response:
+        sharing.set_sharing(seat_of(request, event_id, organising=True).event, on=False)
+        return Response(status=204)
+
+    def _share(self, seat: Seat) -> Response:
+        link, posts = links.share_link(seat.event), chat_posts(current_board(seat.event))
+        return Response(
+            {"link": link, "token": link and links.share_token(seat.event), "posts": posts}
+        )
+
+
+@extend_schema(request=inputs.Join, responses={201: schemas.Joined})
+@api_view(["POST"])
+@permission_classes([])
+def join(request: Request, share_token: str) -> Response:
+    """Join with a share link's token. With an API token, you join as that account."""
+    if not (event := links.event_for(share_token)):
+        raise Http404
+    person = request.user if isinstance(request.user, Person) else None
+    data = validated(inputs.Join, request.data)
+    guest = sharing.join_event(event, person=person, network=network_address(request), **data)
+    personal = {"token": links.personal_token(guest), "link": links.personal_link(guest)}
+    return Response({"event": event.pk, "participant": guest.pk, **personal}, 201)
+
+
+@extend_schema(request=inputs.LostLinks, responses={204: None})
+@api_view(["POST"])
+@permission_classes([])
+def lost_links(request: Request) -> Response:
+    """Mail someone their links again. The reply is the same for any address."""
+    email = validated(inputs.LostLinks, request.data)["email"]
+    sending.send_lost_links(email, network=network_address(request))
+    return Response(status=204)

@@ -1,0 +1,155 @@
+"""What the API says. Plain dicts, since serializers take ten times as long on a large event.
+
+`schemas.py` describes each of them, and a test holds the two together.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from groupvote.board.facts import describe
+from groupvote.board.snapshot import Board
+from groupvote.chat.models import Message
+from groupvote.events.models import Circle, Event, Option, Outing, Participant
+from groupvote.events.planning import outing_of
+from groupvote.places.models import Place
+
+Reply = dict[str, Any]
+
+CREDIT = "Place data © OpenStreetMap contributors, ODbL"
+
+
+def event_summary(event: Event) -> Reply:
+    return outing_of(event) | {
+        "id": event.pk,
+        "status": event.status,
+        "version": event.version,
+        "starts_at": _wall_clock(event, event.starts_at),
+        "deadline": _wall_clock(event, event.deadline),
+        "announce_at_deadline": event.announce_at_deadline,
+        "hide_votes": event.hide_votes,
+        "note": event.note,
+        "guest_of_honour": event.guest_of_honour_id,
+        "circle": event.circle_id,
+        "chosen_option": event.chosen_place_id,
+        "decision_note": event.decision_note,
+    }
+
+
+def event_reply(board: Board, viewer: Participant, *, organising: bool) -> Reply:
+    return event_summary(board.event) | {
+        "you": viewer.pk,
+        "head_count": board.head_count,
+        "group_needs": list(board.shape.needs),
+        "participants": [participant_reply(board, each) for each in board.participants],
+        "options": [
+            option_reply(board, each, viewer, organising=organising) for each in board.options
+        ],
+        "credit": CREDIT,
+    }
+
+
+def participant_reply(board: Board, participant: Participant) -> Reply:
+    return {
+        "id": participant.pk,
+        "name": board.shape.names.get(participant.pk, participant.name),
+        "is_organiser": participant.is_organiser,
+        "declined": participant.declined,
+        "plus_ones": participant.plus_ones,
+        "has_voted": participant.pk in board.tally.answered,
+    }
+
+
+def option_reply(board: Board, option: Option, viewer: Participant, *, organising: bool) -> Reply:
+    """While votes are hidden there are no counts, and only the viewer's own vote."""
+    count, hidden, names = (
+        board.tally.counts[option.pk],
+        board.event.votes_hidden,
+        board.shape.names,
+    )
+    facts = option.place and describe(option.place, board.event, board.shape.needs)
+    return {
+        "id": option.pk,
+        "kind": option.kind,
+        "name": option.label,
+        "place": option.place_id,
+        "address": option.place.display_address if option.place else "",
+        "url": option.place.details_url if option.place else "",
+        "phone": option.place.phone if option.place else "",
+        "is_open": facts.is_open if facts else None,
+        "meets_needs": facts.meets_needs if facts else None,
+        "starts_at": _wall_clock(board.event, option.starts_at),
+        "likes": None if hidden else count.likes,
+        "okays": None if hidden else count.okays,
+        "dislikes": None if hidden else count.dislikes,
+        "is_vetoed": None if hidden else bool(count.vetoes),
+        "votes": [
+            {"participant": pk, "name": names[pk], "value": value}
+            for pk, value in count.votes.items()
+            if not hidden or pk == viewer.pk
+        ],
+        "vetoes": [
+            {"participant": pk, "reason": reason}
+            for pk, reason in count.vetoes.items()
+            if pk == viewer.pk or (organising and not hidden)
+        ],
+    }
+
+
+def message_replies(board: Board, messages: Iterable[Message]) -> list[Reply]:
+    return [
+        {
+            "id": message.pk,
+            "participant": message.author_id,
+            "name": board.shape.names.get(message.author_id, ""),
+            "text": message.text,
+            "option": message.option_id,
+            "version": message.sequence,
+            "created_at": message.created_at,
+        }
+        for message in messages
+    ]
+
+
+def place_reply(place: Place) -> Reply:
+    return {
+        "id": place.pk,
+        "name": place.display_name,
+        "cuisines": place.cuisines,
+        "address": place.display_address,
+        "town": place.town,
+        "latitude": place.latitude,
+        "longitude": place.longitude,
+        "url": place.details_url,
+    }
+
+
+def circle_summary(circle: Circle) -> Reply:
+    return outing_of(circle) | {
+        "id": circle.pk,
+        "repeat": circle.repeat,
+        "next_meal": _wall_clock(circle, circle.next_meal_at),
+        "opens_hours_before": circle.opens_hours_before,
+        "closes_hours_before": circle.closes_hours_before,
+    }
+
+
+def circle_reply(circle: Circle) -> Reply:
+    members = circle.members.select_related("person").order_by("pk")
+    return circle_summary(circle) | {
+        "members": [
+            {
+                "id": each.pk,
+                "name": each.name,
+                "email": each.person.email,
+                "has_left": each.has_left,
+            }
+            for each in members
+        ],
+        "places": [place_reply(place) for place in circle.places.select_related("yelp")],
+        "events": list(circle.events.order_by("-starts_at").values_list("pk", flat=True)),
+    }
+
+
+def _wall_clock(outing: Outing, moment: datetime | None) -> str | None:
+    return outing.local(moment).strftime("%Y-%m-%dT%H:%M") if moment else None

@@ -1,0 +1,144 @@
+"""Options, votes, chat and the search for places."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from groupvote.board.api import inputs, replies, schemas
+from groupvote.board.corrections import require_may_correct
+from groupvote.board.snapshot import current_board
+from groupvote.chat.conversation import latest_messages, post_message
+from groupvote.common.api import validated
+from groupvote.events import options
+from groupvote.events.access import list_owners
+from groupvote.events.models import Option, Participant
+from groupvote.invitations.api_auth import account_of, seat_of
+from groupvote.invitations.seats import Seat
+from groupvote.places.geo import Point
+from groupvote.places.search import search_places
+from groupvote.voting import casting
+from groupvote.voting.models import Value
+
+MESSAGES_A_PAGE = 200
+
+
+def _seat_and_option(request: Request, event_id: int, option_id: int) -> tuple[Seat, Option]:
+    seat = seat_of(request, event_id)
+    return seat, get_object_or_404(seat.event.options, removed_at=None, pk=option_id)
+
+
+def _the_option(seat: Seat, option: Option, status: int = 200) -> Response:
+    board = current_board(seat.event)
+    if not (offered := board.shape.options.get(option.pk)):
+        raise Http404  # Removed this very moment.
+    reply = replies.option_reply(board, offered, seat.participant, organising=seat.organising)
+    return Response(reply, status)
+
+
+@extend_schema(request=inputs.NewOption, responses={201: schemas.Option})
+@api_view(["POST"])
+def add_option(request: Request, event_id: int) -> Response:
+    """A place that is an option already is not doubled. Only organisers offer times."""
+    seat = seat_of(request, event_id)
+    data = validated(inputs.NewOption, request.data)
+    if "place" in data:
+        option = options.add_place(seat.participant, data["place"])
+    elif "name" in data:
+        option = options.add_typed_place(seat.participant, data["name"])
+    elif seat.organising:
+        option = options.add_time(seat.participant, data["starts_at"])
+    else:
+        raise PermissionDenied
+    return _the_option(seat, option, status=201)
+
+
+class OneOption(APIView):
+    @extend_schema(request=inputs.OptionChange, responses=schemas.Option)
+    def patch(self, request: Request, event_id: int, option_id: int) -> Response:
+        """Correct its name. The votes stay."""
+        seat, option = _seat_and_option(request, event_id, option_id)
+        require_may_correct(seat, option)
+        options.rename_option(option, validated(inputs.OptionChange, request.data)["name"])
+        return _the_option(seat, option)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, event_id: int, option_id: int) -> Response:
+        seat, option = _seat_and_option(request, event_id, option_id)
+        require_may_correct(seat, option)
+        options.remove_option(option)
+        return Response(status=204)
+
+
+class Vote(APIView):
+    @extend_schema(request=inputs.NewVote, responses=schemas.Option)
+    def put(self, request: Request, event_id: int, option_id: int) -> Response:
+        seat, option = _seat_and_option(request, event_id, option_id)
+        value = Value(validated(inputs.NewVote, request.data)["value"])
+        casting.cast_vote(seat.participant, option, value)
+        return _the_option(seat, option)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, event_id: int, option_id: int) -> Response:
+        """Take your vote or veto back."""
+        seat, option = _seat_and_option(request, event_id, option_id)
+        casting.cast_vote(seat.participant, option, None)
+        return Response(status=204)
+
+
+@extend_schema(request=inputs.NewVeto, responses=schemas.Option)
+@api_view(["PUT"])
+def veto(request: Request, event_id: int, option_id: int) -> Response:
+    """ "I can't eat here": a dislike that takes the option out of the lead. A vote lifts it."""
+    seat, option = _seat_and_option(request, event_id, option_id)
+    casting.veto(seat.participant, option, **validated(inputs.NewVeto, request.data))
+    return _the_option(seat, option)
+
+
+@extend_schema(request=inputs.NewVote, responses={204: None})
+@api_view(["PUT"])
+def review(request: Request, event_id: int) -> Response:
+    """How the meal was."""
+    seat = seat_of(request, event_id)
+    casting.review_meal(seat.participant, Value(validated(inputs.NewVote, request.data)["value"]))
+    return Response(status=204)
+
+
+class Messages(APIView):
+    @extend_schema(parameters=[inputs.MessageQuery], responses=schemas.results_of(schemas.Message))
+    def get(self, request: Request, event_id: int) -> Response:
+        """The last two hundred, oldest first."""
+        board = current_board(seat_of(request, event_id).event)
+        before = validated(inputs.MessageQuery, request.query_params).get("before")
+        messages = latest_messages(board.event, MESSAGES_A_PAGE, before_version=before)
+        return Response({"results": replies.message_replies(board, messages)})
+
+    @extend_schema(request=inputs.NewMessage, responses={201: schemas.Message})
+    def post(self, request: Request, event_id: int) -> Response:
+        seat = seat_of(request, event_id)
+        data = validated(inputs.NewMessage, request.data)
+        message = post_message(seat.participant, data["text"], data.get("option"))
+        return Response(replies.message_replies(current_board(seat.event), [message])[0], 201)
+
+
+@extend_schema(
+    parameters=[inputs.PlaceQuery],
+    responses=schemas.results_of(schemas.Place, credit=serializers.CharField()),
+)
+@api_view(["GET"])
+def places(request: Request) -> Response:
+    """Search by name, cuisine or street. Nearer places come first where a position is known."""
+    query = validated(inputs.PlaceQuery, request.query_params)
+    if isinstance(guest := request.auth, Participant):
+        owners, near = [guest.person_id, *list_owners(guest.event)], guest.event.point
+    else:
+        owners, near = [account_of(request).pk], None
+    if query.get("latitude") is not None and query.get("longitude") is not None:
+        near = Point(query["latitude"], query["longitude"])
+    found = search_places(query.get("q", ""), near=near, owners=owners)
+    return Response({"results": list(map(replies.place_reply, found)), "credit": replies.CREDIT})

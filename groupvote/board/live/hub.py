@@ -1,0 +1,173 @@
+"""The open pages of this process, by event. A change is rendered once for each locale watching."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from channels.db import database_sync_to_async
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.utils import translation
+
+from groupvote.board.live import relay
+from groupvote.board.parts import Parts, render_parts
+from groupvote.board.snapshot import current_board
+from groupvote.events.models import Event
+
+logger = logging.getLogger(__name__)
+
+CATCH_UP_SECONDS = 2
+UPDATES_QUEUED = 32
+
+in_a_thread = partial(database_sync_to_async, thread_sensitive=False)
+
+
+@dataclass(eq=False)
+class Watcher:
+    """One socket. It has its own queue, so that a slow phone holds up nobody else."""
+
+    event_id: int
+    participant_id: int
+    link_key: UUID
+    locale: str
+    joined_at_version: int
+    updates: asyncio.Queue[str | None] = field(default_factory=asyncio.Queue)
+
+    def tell(self, update: str) -> None:
+        if self.updates.qsize() < UPDATES_QUEUED:  # Else the page finds a gap, and fetches.
+            self.updates.put_nowait(update)
+
+    def dismiss(self) -> None:
+        self.updates.put_nowait(None)
+
+    def may_see(self, parts: Parts) -> bool:
+        participant = parts.board.shape.participants.get(self.participant_id)
+        return participant is not None and participant.link_key == self.link_key
+
+
+@dataclass
+class Room:
+    watchers: set[Watcher] = field(default_factory=set)
+    shown: dict[str, Parts] = field(default_factory=dict)  # By locale.
+    version: int = 0
+    is_behind: bool = False
+    pushing: asyncio.Task[None] | None = None
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._rooms: dict[int, Room] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        self._loop = asyncio.get_running_loop()
+        tasks = [asyncio.create_task(self._catch_up())]
+        if settings.REDIS_URL:
+            tasks.append(asyncio.create_task(relay.listen(self._wake)))
+        try:
+            yield
+        finally:
+            self._loop = None
+            for task in tasks:
+                task.cancel()
+
+    def join(self, watcher: Watcher) -> None:
+        room = self._rooms.setdefault(watcher.event_id, Room())
+        room.watchers.add(watcher)
+        version = max(watcher.joined_at_version, room.version)
+        watcher.tell(json.dumps({"since": version, "version": version, "parts": {}}))
+        if watcher.locale not in room.shown:
+            self._wake(watcher.event_id)
+
+    def leave(self, watcher: Watcher) -> None:
+        if room := self._rooms.get(watcher.event_id):
+            room.watchers.discard(watcher)
+            if not room.watchers:
+                del self._rooms[watcher.event_id]
+
+    def notify(self, event_id: int) -> None:
+        """Safe from any thread."""
+        if self._loop and event_id in self._rooms:
+            self._loop.call_soon_threadsafe(self._wake, event_id)
+
+    def _wake(self, event_id: int) -> None:
+        if room := self._rooms.get(event_id):
+            room.is_behind = True
+            if room.pushing is None or room.pushing.done():
+                room.pushing = asyncio.create_task(self._push(event_id, room))
+
+    async def _push(self, event_id: int, room: Room) -> None:
+        # Changes that arrive meanwhile go out together in the next round.
+        while room.is_behind and room.watchers:
+            room.is_behind = False
+            try:
+                latest = await in_a_thread(_render)(event_id, {w.locale for w in room.watchers})
+            except Event.DoesNotExist:
+                for watcher in room.watchers:
+                    watcher.dismiss()
+            except DatabaseError as error:
+                logger.warning(
+                    "Event %s could not be read; pages catch up later: %s", event_id, error
+                )
+            else:
+                _show(room, latest)
+
+    async def _catch_up(self) -> None:
+        """Find changes that nobody announced here: by a command, or while Redis was down."""
+        while True:
+            await asyncio.sleep(CATCH_UP_SECONDS)
+            if not (watched := list(self._rooms)):
+                continue
+            with suppress(DatabaseError):
+                versions = await in_a_thread(_versions)(watched)
+                for event_id in watched:
+                    if (room := self._rooms.get(event_id)) and room.version != versions.get(
+                        event_id
+                    ):
+                        self._wake(event_id)
+
+
+hub = Hub()
+
+
+def announce_change(event_id: int, **_: Any) -> None:
+    hub.notify(event_id)
+    if settings.REDIS_URL:
+        relay.publish(event_id)
+
+
+def _render(event_id: int, locales: Collection[str]) -> dict[str, Parts]:
+    board = current_board(Event.objects.get(pk=event_id))
+    rendered = {}
+    for locale in locales:
+        with translation.override(locale):
+            rendered[locale] = render_parts(board)
+    return rendered
+
+
+def _versions(event_ids: list[int]) -> dict[int, int]:
+    return dict(Event.objects.filter(pk__in=event_ids).values_list("pk", "version"))
+
+
+def _show(room: Room, latest: dict[str, Parts]) -> None:
+    updates = {}
+    for locale, parts in latest.items():
+        shown = room.shown.get(locale)
+        if shown is None or shown.version < parts.version:
+            updates[locale] = json.dumps(parts.update_from(shown), ensure_ascii=False)
+        room.version = parts.version
+    room.shown = latest
+    for watcher in room.watchers:
+        if watcher.locale not in updates:
+            continue
+        if watcher.may_see(latest[watcher.locale]):
+            watcher.tell(updates[watcher.locale])
+        elif latest[watcher.locale].version >= watcher.joined_at_version:
+            watcher.dismiss()

@@ -1,0 +1,135 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from groupvote.board.forms import CircleForm, InviteForm, NewCircleForm, SeriesForm, TypedPlaceForm
+from groupvote.board.views.planning import usual_place
+from groupvote.common.errors import RefusalError
+from groupvote.common.forms import refusals_shown_on
+from groupvote.events import circles
+from groupvote.events.access import require_account
+from groupvote.events.models import Circle
+from groupvote.events.planning import outing_of
+from groupvote.invitations.seats import Seat, organisers_only
+from groupvote.people.views import SignedInRequest
+
+EVENTS_LISTED = 30
+
+
+@login_required
+def new_circle(request: SignedInRequest) -> HttpResponse:
+    require_account(request.user)
+    form = NewCircleForm(request.POST or None, initial=usual_place(request.user))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            members = form.cleaned_data["members"]
+            return redirect(circles.create_circle(request.user, members=members, **form.details()))
+    return render(request, "board/circle_form.html", {"form": form})
+
+
+@require_POST
+@organisers_only
+def save_as_circle(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return redirect(circles.save_as_circle(seat.event, seat.participant.person))
+
+
+@require_safe
+@login_required
+def circle_page(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    return _render_circle(request, _own(request, circle_id))
+
+
+@login_required
+def edit_circle(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    circle = _own(request, circle_id)
+    form = CircleForm(request.POST or None, initial=outing_of(circle))
+    if form.is_valid():
+        circles.edit_circle(circle, **form.details())
+        return redirect(circle)
+    return render(request, "board/circle_form.html", {"form": form, "circle": circle})
+
+
+@require_POST
+@login_required
+def add_members(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    circle, form = _own(request, circle_id), InviteForm(request.POST)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            circles.add_members(circle, form.cleaned_data["invitees"])
+            return redirect(circle)
+    return _render_circle(request, circle, members_form=form)
+
+
+@require_POST
+@login_required
+def add_place(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    circle, form = _own(request, circle_id), TypedPlaceForm(request.POST)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            circles.add_circle_place(circle, form.cleaned_data["name"])
+            return redirect(circle)
+    return _render_circle(request, circle, place_form=form)
+
+
+@require_POST
+@login_required
+def start_series(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    circle, form = _own(request, circle_id), SeriesForm(request.POST)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            circles.start_series(circle, **form.cleaned_data)
+            return redirect(circle)
+    return _render_circle(request, _own(request, circle_id), series_form=form)
+
+
+@require_POST
+@login_required
+def manage_circle(request: SignedInRequest, circle_id: int) -> HttpResponse:
+    circle = _own(request, circle_id)
+    try:
+        match request.POST.get("action", "").split(":"):
+            case ["again"]:
+                return redirect(circles.plan_with_circle(circle))
+            case [action] if action in circles.SERIES_ACTIONS:
+                circles.SERIES_ACTIONS[action](circle)
+            case ["remove_member", pk] if pk.isdecimal():
+                circles.remove_member(get_object_or_404(circle.members, pk=int(pk[:18])))
+            case ["remove_place", pk] if pk.isdecimal():
+                circle.places.remove(int(pk[:18]))
+            case ["delete"]:
+                circle.delete()
+                return redirect("home")
+            case _:
+                raise BadRequest
+    except RefusalError as refusal:
+        messages.error(request, refusal.reason)
+    return redirect(circle)
+
+
+def _own(request: SignedInRequest, circle_id: int) -> Circle:
+    return get_object_or_404(request.user.own_circles, pk=circle_id)
+
+
+def _render_circle(request: HttpRequest, circle: Circle, **extra: Any) -> HttpResponse:
+    next_meal = circle.next_meal
+    series = {
+        "first_meal": next_meal and next_meal.replace(tzinfo=None),
+        "opens_hours_before": circle.opens_hours_before,
+        "closes_hours_before": circle.closes_hours_before,
+    }
+    history = circle.events.select_related("chosen_place__place__yelp").order_by("-starts_at")
+    context = {
+        "circle": circle,
+        "members": circle.members.select_related("person").order_by("pk"),
+        "places": circle.places.select_related("yelp").order_by("name"),
+        "events": history[:EVENTS_LISTED],
+        "members_form": InviteForm(),
+        "place_form": TypedPlaceForm(),
+        "series_form": SeriesForm(initial=series),
+    }
+    return render(request, "board/circle.html", context | extra)

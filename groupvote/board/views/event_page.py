@@ -1,0 +1,131 @@
+"""The live page, and what is done on it."""
+
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_POST, require_safe
+
+from groupvote.board.forms import AnswerForm, MessageForm, VoteForm
+from groupvote.board.parts import render_message, render_parts, update_since
+from groupvote.board.snapshot import MESSAGES_ON_THE_PAGE, current_board
+from groupvote.chat.conversation import latest_messages, post_message
+from groupvote.common.forms import refusals_shown_on
+from groupvote.events.guests import MOST_PLUS_ONES, answer_invitation
+from groupvote.events.models import Kind, Option, Status
+from groupvote.invitations.seats import Seat, seated, wants_json
+from groupvote.invitations.sending import undelivered
+from groupvote.voting.casting import cast_vote, review_meal
+from groupvote.voting.models import Review, Value
+
+MESSAGES_A_PAGE = 200
+
+
+@require_safe
+@seated
+def event_page(request: HttpRequest, seat: Seat) -> HttpResponse:
+    event = seat.event
+    if event.status == Status.DRAFT:
+        return redirect(f"{seat.url}options/")
+    if seat.by_link and request.user.pk == seat.participant.person_id:
+        return redirect(event)
+    if request.GET.get("since") == str(event.version):
+        return HttpResponse(status=204)
+    return _render_page(request, seat)
+
+
+@require_POST
+@seated
+def vote(request: HttpRequest, seat: Seat, option_id: int) -> HttpResponse:
+    option = get_object_or_404(Option, event=seat.event, removed_at=None, pk=option_id)
+    cast_vote(seat.participant, option, _vote_value(request))
+    return _saved(request, seat, f"option-{option_id}")
+
+
+@require_POST
+@seated
+def say(request: HttpRequest, seat: Seat) -> HttpResponse:
+    form = MessageForm(request.POST)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            post_message(seat.participant, form.cleaned_data["text"], form.cleaned_data["option"])
+            return _saved(request, seat, "chat")
+    error = next(iter(form.errors.values()))[0]
+    if wants_json(request):
+        return JsonResponse({"error": error}, status=400)
+    return _render_page(request, seat, typed=request.POST.get("text", ""), chat_error=error)
+
+
+@require_safe
+@seated
+def earlier_messages(request: HttpRequest, seat: Seat, before: int) -> HttpResponse:
+    board = current_board(seat.event)
+    messages = latest_messages(seat.event, MESSAGES_A_PAGE, before_version=before)
+    context = {
+        "seat": seat,
+        "chat": SafeString("".join(render_message(board, each) for each in messages)),
+        "earlier": messages[0].sequence if len(messages) == MESSAGES_A_PAGE else None,
+    }
+    return render(request, "board/earlier_messages.html", context)
+
+
+@require_POST
+@seated
+def answer(request: HttpRequest, seat: Seat) -> HttpResponse:
+    form = AnswerForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    data = form.cleaned_data
+    answer_invitation(seat.participant, declined=data["declined"], plus_ones=data["plus_ones"] or 0)
+    return redirect(seat.url)
+
+
+@require_POST
+@seated
+def review(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if not (value := _vote_value(request)):
+        raise BadRequest
+    review_meal(seat.participant, value)
+    return redirect("home" if "from_home" in request.POST else seat.url)
+
+
+def _vote_value(request: HttpRequest) -> Value | None:
+    form = VoteForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    value: Value | None = form.cleaned_data["value"]
+    return value
+
+
+def _saved(request: HttpRequest, seat: Seat, anchor: str) -> HttpResponse:
+    if not wants_json(request):
+        return redirect(f"{seat.url}#{anchor}")
+    since = request.POST.get("since", "")
+    known = int(since) if since.isdecimal() and len(since) < 12 else 0
+    return JsonResponse(update_since(current_board(seat.event), known))
+
+
+def _render_page(request: HttpRequest, seat: Seat, **extra: Any) -> HttpResponse:
+    parts = render_parts(current_board(seat.event))
+    board, me = parts.board, seat.participant
+    my_votes = None if me.declined else board.tally.votes_of(me.pk)
+    has_earlier = len(board.messages) == MESSAGES_ON_THE_PAGE
+    context = {
+        "seat": seat,
+        "me": me,
+        "my_name": board.shape.names.get(me.pk, me.name),
+        "event": board.event,
+        "parts": parts,
+        "place_cards": parts.cards(Kind.PLACE, my_votes),
+        "time_cards": parts.cards(Kind.TIME, my_votes),
+        "earlier": board.messages[0].sequence if has_earlier else None,
+        "one_more": me.plus_ones + 1 if me.plus_ones < MOST_PLUS_ONES else None,
+    }
+    if board.event.has_taken_place and not me.declined:
+        verdict = Review.objects.filter(participant=me).values_list("value", flat=True).first()
+        context |= {"verdicts": list(Value), "verdict": verdict}
+    if seat.organising:
+        context |= {"vetoes": board.vetoes, "undelivered": undelivered(board.participants)}
+    return render(request, "board/event.html", context | extra)

@@ -1,0 +1,137 @@
+"""The organiser's list of people, and the share link."""
+
+from typing import Any
+
+import segno
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from groupvote.board.forms import InviteForm
+from groupvote.board.merging import merge_participants
+from groupvote.board.reminders import nudge
+from groupvote.board.snapshot import current_board
+from groupvote.board.wording import chat_posts
+from groupvote.common.forms import refusals_shown_on
+from groupvote.events import guests
+from groupvote.events.models import Participant
+from groupvote.invitations import sending
+from groupvote.invitations.links import share_link
+from groupvote.invitations.seats import Seat, organisers_only
+from groupvote.invitations.sharing import set_sharing
+from groupvote.people.forms import NameForm
+
+
+@organisers_only
+def people(request: HttpRequest, seat: Seat) -> HttpResponse:
+    event = seat.event
+    form = InviteForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            sending.invite_guests(event, form.cleaned_data["invitees"], seat.participant.person)
+            return redirect(f"{seat.url}people/")
+    board = current_board(event)
+    everyone = sending.guests_and_mail(event)
+    rows = [
+        {
+            "guest": guest,
+            "name": board.shape.names.get(guest.pk, guest.name),
+            "has_voted": guest.pk in board.tally.answered,
+            "mail": mail,
+        }
+        for guest, mail in everyone
+    ]
+    context = {
+        "seat": seat,
+        "form": form,
+        "board": board,
+        "rows": rows,
+        "kept_locally": any(mail and mail.kept_locally for _guest, mail in everyone),
+    }
+    return render(request, "board/people.html", context)
+
+
+@require_POST
+@organisers_only
+def send_again(request: HttpRequest, seat: Seat) -> HttpResponse:
+    others = seat.event.participants.exclude(pk=seat.participant.pk)
+    return _sent(request, seat, sending.send_again(seat.event, others, seat.participant.person))
+
+
+@require_POST
+@organisers_only
+def nudge_people(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return _sent(request, seat, nudge(seat.event, seat.participant.person))
+
+
+@organisers_only
+def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
+    guest = _guest(seat, participant_id)
+    form = NameForm(request.POST or None, initial={"name": guest.name})
+    form.fields["name"].label = _("Name")
+    if form.is_valid():
+        guests.rename(guest, form.cleaned_data["name"])
+        return redirect(f"{seat.url}people/")
+    board = current_board(seat.event)
+    context = {
+        "seat": seat,
+        "guest": guest,
+        "form": form,
+        "is_host": guest.person_id == seat.event.organiser_id,
+        "others": [
+            (pk, board.shape.names[pk]) for pk in board.shape.participants if pk != guest.pk
+        ],
+    }
+    return render(request, "board/guest.html", context)
+
+
+@require_POST
+@organisers_only
+def manage_guest(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
+    guest, sender = _guest(seat, participant_id), seat.participant.person
+    match request.POST.get("action"):
+        case "send_again":
+            only_them = seat.event.participants.filter(pk=guest.pk)
+            return _sent(request, seat, sending.send_again(seat.event, only_them, sender))
+        case "replace_link":
+            sending.replace_link(guest, sender)
+            return _sent(request, seat, 1)
+        case "promote" | "demote" as action:
+            guests.set_co_organiser(guest, is_organiser=action == "promote")
+        case "merge" if (into := request.POST.get("into", "")).isdecimal():
+            merge_participants(keep=_guest(seat, int(into[:18])), drop=guest)
+        case "remove":
+            guests.remove_guest(guest)
+        case _:
+            raise BadRequest
+    return redirect("home" if guest == seat.participant else f"{seat.url}people/")
+
+
+@organisers_only
+def share(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        set_sharing(seat.event, on="turn_off" not in request.POST)
+        return redirect(f"{seat.url}share/")
+    context: dict[str, Any] = {"seat": seat, "posts": chat_posts(current_board(seat.event))}
+    if link := share_link(seat.event):
+        code = segno.make(link).svg_inline(
+            omitsize=True, light="#fff", title=_("QR code of the link")
+        )
+        context |= {"link": link, "qr_code": SafeString(code)}
+    return render(request, "board/share.html", context)
+
+
+def _guest(seat: Seat, participant_id: int) -> Participant:
+    present = seat.event.participants.present().select_related("person")
+    return get_object_or_404(present, pk=participant_id)
+
+
+def _sent(request: HttpRequest, seat: Seat, count: int) -> HttpResponse:
+    text = ngettext("%(count)d mail is on its way.", "%(count)d mails are on their way.", count)
+    messages.success(request, text % {"count": count})
+    return redirect(f"{seat.url}people/")

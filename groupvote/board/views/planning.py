@@ -1,0 +1,92 @@
+"""Making, editing, sending and deleting an event."""
+
+from datetime import time, timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from groupvote.board.forms import EditEventForm, NewEventForm
+from groupvote.board.snapshot import current_board
+from groupvote.common.forms import refusals_shown_on
+from groupvote.events import planning
+from groupvote.events.access import require_account
+from groupvote.events.guests import friends_of
+from groupvote.invitations.seats import Seat, organisers_only
+from groupvote.invitations.sending import send_invitations
+from groupvote.people.models import Person
+from groupvote.people.views import SignedInRequest
+from groupvote.places.towns import default_town
+
+FRIENDS_OFFERED = 5
+WHERE_FIELDS = ("location", "latitude", "longitude", "radius_m", "timezone")
+
+
+@login_required
+def new_event(request: SignedInRequest) -> HttpResponse:
+    person = request.user
+    require_account(person)
+    initial = {"starts_at": timezone.now().date() + timedelta(days=1), "time": time(19)}
+    form = NewEventForm(
+        request.POST or None,
+        friends=friends_of(person, FRIENDS_OFFERED),
+        initial=initial | usual_place(person),
+    )
+    if form.is_valid():
+        with refusals_shown_on(form):
+            event = planning.create_event(person, **form.details())
+            return redirect(f"{event.get_absolute_url()}options/")
+    return render(request, "board/new_event.html", {"form": form})
+
+
+@organisers_only
+def edit_event(request: HttpRequest, seat: Seat) -> HttpResponse:
+    board = current_board(seat.event)
+    names = {each.pk: board.shape.names[each.pk] for each in board.participants}
+    form = EditEventForm(request.POST or None, event=seat.event, names=names)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            planning.edit_event(seat.event, **form.details())
+            return redirect(seat.url)
+    return render(request, "board/edit_event.html", {"seat": seat, "form": form})
+
+
+@require_POST
+@organisers_only
+def send(request: HttpRequest, seat: Seat) -> HttpResponse:
+    send_invitations(seat.event, seat.participant.person)
+    if len(current_board(seat.event).participants) == 1:
+        return redirect(f"{seat.url}share/")
+    messages.success(request, _("The invitations are on their way."))
+    return redirect(seat.url)
+
+
+@require_POST
+@organisers_only
+def plan_again(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return redirect(planning.plan_again(seat.event, seat.participant.person))
+
+
+@organisers_only
+def delete_event(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if not seat.hosting:
+        raise PermissionDenied
+    if request.method != "POST":
+        return render(request, "board/delete_event.html", {"seat": seat})
+    planning.delete_event(seat.event)
+    messages.success(request, _("The event was deleted."))
+    return redirect("home")
+
+
+def usual_place(person: Person) -> dict[str, object]:
+    """Where they ate last time, or else where the catalogue has most to offer."""
+    last = person.own_events.filter(is_sample=False).order_by("-pk").values(*WHERE_FIELDS).first()
+    if last:
+        return dict(last)
+    town = default_town("UTC")
+    return {"location": town.label, **town.point._asdict()} if town else {}

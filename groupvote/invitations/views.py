@@ -1,0 +1,85 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from groupvote.common.forms import refusals_shown_on
+from groupvote.common.limits import network_address
+from groupvote.events.planning import host_of
+from groupvote.invitations import unsubscribing
+from groupvote.invitations.forms import JoinForm
+from groupvote.invitations.links import event_for, participant_for, personal_token, unsubscriber_for
+from groupvote.invitations.seats import unknown_link
+from groupvote.invitations.sending import send_lost_links
+from groupvote.invitations.sharing import join_event
+from groupvote.invitations.unsubscribing import Scope
+from groupvote.people.forms import EmailForm
+from groupvote.people.models import Person
+
+
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    if not (event := event_for(token)):
+        return unknown_link(request)
+    person = request.user if isinstance(request.user, Person) else None
+    if person and event.participants.present().filter(person=person).exists():
+        return redirect(event)
+
+    form = JoinForm(request.POST or None, initial={"name": person.display_name if person else ""})
+    if person:
+        del form.fields["email"]
+    if form.is_valid():
+        with refusals_shown_on(form):
+            network = network_address(request)
+            guest = join_event(event, person=person, network=network, **form.cleaned_data)
+            if person:
+                return redirect(event)
+            response = redirect("event", personal_token(guest))
+            # So that the same browser finds its way back from the group chat.
+            response.set_cookie(
+                "joined",
+                personal_token(guest),
+                max_age=settings.SESSION_COOKIE_AGE,
+                path=request.path,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+            return response
+
+    context = {"event": event, "host": host_of(event), "form": form}
+    if earlier := participant_for(request.COOKIES.get("joined", "")):
+        context |= {
+            "earlier": earlier,
+            "way_back": reverse("event", args=[personal_token(earlier)]),
+        }
+    return render(request, "invitations/join.html", context)
+
+
+def lost_link(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            send_lost_links(form.cleaned_data["email"], network=network_address(request))
+            return render(request, "invitations/lost_link.html", {"asked": True})
+    return render(request, "invitations/lost_link.html", {"form": form})
+
+
+@never_cache
+@csrf_exempt  # A mail provider's one-click POST (RFC 8058) has no cookies.
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    if not (participant := unsubscriber_for(token)):
+        return unknown_link(request)
+    scopes = [scope for scope in Scope if scope != Scope.CIRCLE or participant.event.circle_id]
+    context = {"event": participant.event, "scopes": scopes}
+    if request.method == "POST":
+        # One click on a circle's weekly mail means the series, not this week alone.
+        default = (
+            Scope.CIRCLE if participant.event.quiet and Scope.CIRCLE in scopes else Scope.EVENT
+        )
+        scope = next((each for each in scopes if each == request.POST.get("scope")), default)
+        unsubscribing.unsubscribe(participant, scope)
+        context["done"] = scope
+    return render(request, "invitations/unsubscribe.html", context)

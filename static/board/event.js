@@ -1,0 +1,223 @@
+// Keeps the event page live. Without it, voting and chat are plain forms.
+
+const POLL_MS = 15_000;
+const GIVE_UP_MS = 15_000;
+const SLOWEST_RECONNECT_MS = 30_000;
+const LINK_REVOKED = 4403;
+
+const byId = (id) => document.getElementById(id);
+const board = byId("board");
+const toast = byId("toast");
+const unsaved = new Map(); // By option: the vote that is shown, but not yet confirmed.
+let version = Number(board.dataset.version);
+let socket;
+let gone = false;
+
+// Showing changes
+
+const MORPH = {
+  ignoreActiveValue: true,
+  callbacks: {
+    beforeNodeMorphed: (node) => !node.hasAttribute?.("data-keep"),
+    beforeAttributeUpdated: (name) => !["open", "selected"].includes(name),
+    beforeNodeRemoved(node) {
+      // A removed option keeps its place, so that the next one does not slide under a finger.
+      if (!node.matches?.(".option")) return true;
+      node.inert = true;
+      return false;
+    },
+  },
+};
+
+/** Make a change, and keep still whatever the reader is looking at. */
+function steadily(change) {
+  const scroller = byId("scroller");
+  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
+  const rows = [...board.querySelectorAll(".option, #say")];
+  const anchor = rows.find((row) => row.getBoundingClientRect().bottom > 0);
+  const top = anchor?.getBoundingClientRect().top;
+  const [lead, lastMessage, topic] = [leadText(), byId("messages").lastElementChild?.id, byId("topic")?.value];
+  change();
+  if (topic && byId("topic")) byId("topic").value = topic;
+  if (anchor?.isConnected && scrollY > 0) scrollBy(0, anchor.getBoundingClientRect().top - top);
+  if (atEnd) scroller.scrollTop = scroller.scrollHeight;
+  if (leadText() !== lead) byId("announcer").textContent = leadText();
+  if (byId("messages").lastElementChild?.id !== lastMessage) byId("to-chat").classList.add("unread");
+}
+
+function leadText() {
+  return (board.querySelector(".result, [data-announce]")?.innerText ?? "").trim();
+}
+
+function apply(update) {
+  if (update.version <= version) return;
+  if (update.since !== version) return refresh();
+  steadily(() => {
+    for (const [id, html] of Object.entries(update.parts)) {
+      if (byId(id)) Idiomorph.morph(byId(id), html, MORPH);
+      else if (id.startsWith("message-")) byId("messages").insertAdjacentHTML("beforeend", html);
+    }
+  });
+  version = update.version;
+  if (byId("tools") && Object.values(update.parts).some((html) => html.includes("data-vetoed"))) {
+    refresh({ force: true }); // Who ruled it out, and why, is the organiser's alone.
+  }
+}
+
+let refreshing = Promise.resolve();
+let refreshWaits = false;
+
+function refresh({ force = false } = {}) {
+  if (refreshWaits || gone) return;
+  refreshWaits = true;
+  refreshing = refreshing.then(() => {
+    refreshWaits = false;
+    return fetchPage(force).catch(() => setTimeout(refresh, POLL_MS));
+  });
+}
+
+async function fetchPage(force) {
+  const address = pageUrl(force ? "" : `?since=${version}`);
+  const reply = await fetch(address, { signal: AbortSignal.timeout(GIVE_UP_MS) });
+  if (reply.status === 204) return;
+  if (reply.status === 404) return stop();
+  if (!reply.ok) throw new Error(reply.statusText);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const fresh = page.getElementById("board");
+  if (!fresh) return stop(); // Signed out.
+  if (Number(fresh.dataset.version) < version) return refresh({ force: true });
+  version = Number(fresh.dataset.version);
+  steadily(() => Idiomorph.morph(board, fresh.childNodes, { ...MORPH, morphStyle: "innerHTML" }));
+  for (const [option, { value }] of unsaved) press(option, value);
+}
+
+function pageUrl(rest) {
+  return location.pathname.replace(/messages\/$/, "") + rest;
+}
+
+function stop() {
+  gone = board.inert = true;
+  socket?.close();
+  say(toast.dataset.gone, "error", Infinity);
+}
+
+let toastTimer;
+
+function say(text, kind = "", forMs = 1800) {
+  clearTimeout(toastTimer);
+  toast.textContent = text;
+  toast.className = `toast ${kind}`;
+  if (forMs < Infinity) toastTimer = setTimeout(() => (toast.textContent = ""), forMs);
+}
+
+// Sending
+
+let sending = Promise.resolve();
+
+/** One at a time, so that the last tap is also the last to arrive. */
+function post(url, body) {
+  const sent = sending.then(async () => {
+    body.set("since", version);
+    const request = { method: "POST", body, headers: { Accept: "application/json" } };
+    const reply = await fetch(url, { ...request, signal: AbortSignal.timeout(GIVE_UP_MS) }).catch(() => {});
+    const answer = await reply?.json().catch(() => {});
+    if (!reply?.ok || !answer) throw new Error(answer?.error ?? toast.dataset.failed);
+    apply(answer);
+  });
+  sending = sent.catch(() => {});
+  return sent;
+}
+
+const buttonsOf = (option) => [...board.querySelectorAll(`[data-option="${option}"] button`)];
+
+function press(option, value) {
+  for (const button of buttonsOf(option)) {
+    const pressed = button.className === value;
+    button.ariaPressed = pressed;
+    button.value = pressed ? "" : button.className; // A second tap takes the vote back.
+  }
+}
+
+async function vote(form, button) {
+  const { option } = button.parentElement.dataset;
+  const shown = buttonsOf(option).find((each) => each.ariaPressed === "true")?.className ?? "";
+  const pending = unsaved.get(option) ?? { saved: shown, taps: 0 };
+  const value = (pending.value = button.value);
+  pending.taps += 1;
+  unsaved.set(option, pending);
+  press(option, value);
+  say(toast.dataset.saving, "", Infinity);
+  const body = new URLSearchParams(new FormData(form));
+  body.set("value", value);
+  try {
+    await post(button.formAction, body);
+    pending.saved = value;
+    say(toast.dataset.saved, "success");
+  } catch (error) {
+    say(error.message, "error", 8000);
+    refresh({ force: true }); // It may have been saved, with only the reply lost.
+  }
+  if ((pending.taps -= 1) === 0) {
+    unsaved.delete(option);
+    press(option, pending.saved);
+  }
+}
+
+async function sendMessage(form) {
+  const [box, error] = [form.elements.text, byId("chat-error")];
+  const text = box.value;
+  const body = new URLSearchParams(new FormData(form));
+  box.value = error.textContent = "";
+  try {
+    await post(form.action, body);
+    byId("topic").value = "";
+    byId("to-chat").classList.remove("unread");
+    byId("scroller").scrollTop = byId("scroller").scrollHeight;
+  } catch ({ message }) {
+    box.value = `${text} ${box.value}`.trim();
+    error.textContent = message;
+  }
+}
+
+board.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!["ballot", "say"].includes(form.id)) return;
+  event.preventDefault();
+  if (form.id === "ballot") vote(form, event.submitter);
+  else sendMessage(form);
+});
+
+board.addEventListener("keydown", (event) => {
+  if (event.target.id === "text" && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
+
+// Staying in touch
+
+function connect(waitMs = 500) {
+  if (gone) return;
+  socket = new WebSocket(location.origin.replace("http", "ws") + pageUrl("live/"));
+  socket.onmessage = ({ data }) => {
+    waitMs = 500;
+    board.dataset.live = "";
+    apply(JSON.parse(data));
+  };
+  socket.onclose = ({ code }) => {
+    delete board.dataset.live;
+    if (code === LINK_REVOKED) refresh({ force: true });
+    const next = Math.min(waitMs * 2, SLOWEST_RECONNECT_MS);
+    setTimeout(connect, waitMs * (1 + Math.random() / 2), next);
+  };
+}
+
+connect();
+setInterval(() => "live" in board.dataset || document.hidden || refresh(), POLL_MS);
+document.addEventListener("visibilitychange", () => document.hidden || refresh({ force: true }));
+
+byId("scroller").scrollTop = byId("scroller").scrollHeight;
+new IntersectionObserver(([{ isIntersecting }]) => {
+  byId("to-chat").hidden = isIntersecting;
+  byId("to-chat").classList.remove("unread");
+}, { threshold: 0.3 }).observe(byId("chat"));

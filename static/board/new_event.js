@@ -1,0 +1,10 @@
+// The time follows the kind of meal, until the organiser sets one.
+
+const USUAL_TIMES = { breakfast: "09:00", lunch: "12:00", coffee: "15:00", dinner: "19:00", drinks: "20:00" };
+const time = document.getElementById("id_time");
+let chosen = time.value !== USUAL_TIMES.dinner;
+
+time.addEventListener("input", () => (chosen = true));
+time.form.addEventListener("change", ({ target }) => {
+  if (target.name === "category" && !chosen) time.value = USUAL_TIMES[target.value];
+});
