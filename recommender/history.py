@@ -80,9 +80,11 @@ def joined(first: Votes, second: Votes) -> Votes:
 
 def votes_concerning(people: Collection[int]) -> Votes:
     """What a fit of these people needs: their events, and their companions' events."""
-    voters = Participant.objects.present().filter(Q(first_voted_at__isnull=False) | ~Q(review=None))
-    companions = voters.filter(event__in=voters.filter(person__in=people).values("event"))
-    events = voters.filter(person__in=companions.values("person")).values("event")
+    present = Participant.objects.present()
+    companions = present.filter(event__in=present.filter(person__in=people).values("event"))
+    # As a list, or PostgreSQL expects half the log and reads all of it.
+    circle = list(companions.values_list("person", flat=True).distinct())
+    events = present.filter(person__in=circle).values("event")
     return _read(Q(participant__event__in=events))
 
 

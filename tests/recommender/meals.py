@@ -1,23 +1,16 @@
 """A small town and its diners, made through the product's own rules."""
 
-from datetime import timedelta
-
-from django.test import Client
-from django.utils import timezone
-
 from groupvote.board.closing import close_event
 from groupvote.events.guests import share_tastes
 from groupvote.events.options import add_place
 from groupvote.events.planning import create_event, host_of
-from groupvote.invitations.links import personal_token
 from groupvote.invitations.sending import send_invitations
 from groupvote.outbox.jobs import enqueue, run_due_jobs
-from groupvote.people.accounts import confirm_account, issue_api_token
 from groupvote.people.addresses import Invitee
-from groupvote.people.models import Person
 from groupvote.people.tastes import Tastes
 from groupvote.places.models import Place
 from groupvote.voting.casting import cast_vote
+from tests import factories
 
 CENTRE = {"latitude": 55.95, "longitude": -3.19}
 CUISINES = ["pizza", "indian", "sushi", "greek", "french", "mexican", "korean", "thai"]
@@ -39,22 +32,21 @@ def build_town():
 
 
 def person(name):
-    found = Person.objects.for_address(f"{name}@example.com")
-    confirm_account(found)
-    return found
+    return factories.account(f"{name}@example.com")
 
 
 def invitees(names):
     return [Invitee(f"{name}@example.com", name.title()) for name in names]
 
 
-def evening(days=3):
-    day = timezone.now().replace(tzinfo=None) + timedelta(days=days)
-    return day.replace(hour=19, minute=0, second=0, microsecond=0)
-
-
 def draft(host, *guests, **details):
-    details = {"title": "Dinner", "starts_at": evening(), "timezone": "UTC", **CENTRE, **details}
+    details = {
+        "title": "Dinner",
+        "starts_at": factories.days_ahead(3),
+        "timezone": "UTC",
+        **CENTRE,
+        **details,
+    }
     return create_event(person(host), invitees=invitees(guests), **details)
 
 
@@ -90,13 +82,9 @@ def likes_elsewhere(name, places, **details):
     return event
 
 
-def api(token, path, **query):
-    return Client().get(f"/api/v1/{path}", query, headers={"Authorization": f"Bearer {token}"})
-
-
 def ask(event, what="suggestions", *, guest=None, **query):
-    token = personal_token(entry(event, guest)) if guest else issue_api_token(event.organiser)
-    return api(token, f"events/{event.pk}/{what}/", **query)
+    who = entry(event, guest) if guest else event.organiser
+    return factories.Api(who).get(f"events/{event.pk}/{what}/", **query)
 
 
 def listed(event, **query):
@@ -112,9 +100,7 @@ def reasons(event, name, **query):
 
 
 def signed_in(name):
-    client = Client()
-    client.force_login(person(name))
-    return client
+    return factories.signed_in(person(name))
 
 
 def run_job(name, **arguments):

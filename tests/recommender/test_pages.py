@@ -5,14 +5,14 @@ from bs4 import BeautifulSoup
 
 from groupvote.events.guests import rename
 from groupvote.invitations.links import personal_token
-from groupvote.people.accounts import issue_api_token, state_tastes
+from groupvote.people.accounts import state_tastes
 from groupvote.people.tastes import Tastes
 from groupvote.places.models import Place
 from recommender.models import Pull
 from recommender.refitting import refit
+from tests.factories import Api
 from tests.recommender.meals import (
     CENTRE,
-    api,
     draft,
     entry,
     likes_elsewhere,
@@ -94,9 +94,9 @@ def test_ones_own_pages_need_a_sign_in(client, url):
 
 @pytest.mark.parametrize("path", ["me/suggestions/", "me/habits/"])
 def test_a_personal_link_opens_nothing_about_the_person(db, path):
-    token = personal_token(entry(voting("ann", "bob"), "bob"))
+    api = Api(entry(voting("ann", "bob"), "bob"))
 
-    assert api(token, path).status_code == 403
+    assert api.get(path).status_code == 403
 
 
 def test_places_for_you_follow_ones_votes_needs_and_meal(town):
@@ -114,16 +114,16 @@ def test_places_for_you_follow_ones_votes_needs_and_meal(town):
 
 
 def test_places_for_you_in_the_api_are_around_a_point_or_the_latest_event(town):
-    token = issue_api_token(person("ann"))
+    api = Api(person("ann"))
 
     def found(**query):
-        return len(api(token, "me/suggestions/", **query).json()["results"])
+        return len(api.get("me/suggestions/", **query).json()["results"])
 
     assert (found(), found(**CENTRE)) == (0, 10)
     draft("ann")
     assert found() == 10
-    assert api(token, "me/suggestions/", latitude=1).json().keys() == {"longitude"}
-    assert api(token, "me/suggestions/", latitude="nan", longitude=0).status_code == 400
+    assert api.get("me/suggestions/", latitude=1).json().keys() == {"longitude"}
+    assert api.get("me/suggestions/", latitude="nan", longitude=0).status_code == 400
 
 
 def test_habits_show_only_what_has_evidence_under_the_names_that_one_knows(town):
@@ -135,7 +135,7 @@ def test_habits_show_only_what_has_evidence_under_the_names_that_one_knows(town)
         pull = {"like": 0.6, "dislike": 0.1, "seen": 40, "clear": clear}
         Pull.objects.create(fit=fit, person=person("ann"), source=person(source), **pull)
 
-    assert api(issue_api_token(person("ann")), "me/habits/").json() == {
+    assert Api(person("ann")).get("me/habits/").json() == {
         "places_voted_on": 4,
         "cuisines": [{"cuisine": "thai", "places": 3}],
         "sides_with": [{"name": "Bobby", "votes_seen": 40}],

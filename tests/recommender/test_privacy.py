@@ -13,11 +13,11 @@ from groupvote.voting.casting import cast_vote
 from recommender import history
 from recommender.models import Fit, Profile, Pull
 from recommender.refitting import refit
+from tests.factories import days_ahead
 from tests.recommender.meals import (
     ask,
     draft,
     entry,
-    evening,
     likes_elsewhere,
     listed,
     names,
@@ -161,7 +161,7 @@ def test_a_sample_teaches_nothing_beyond_itself(town):
 def test_yelp_places_times_and_removed_guests_stay_out_of_training(town):
     yelp = Place.objects.create(name="Noodles", source="yelp", yelp_id="n", owner=person("ann"))
     event = voting("ann", "bob", places=[town["thai 0"]])
-    for option in event.options.create(place=yelp), add_time(host_of(event), evening(4)):
+    for option in event.options.create(place=yelp), add_time(host_of(event), days_ahead(4)):
         cast_vote(entry(event, "ann"), option, "like")
     for name in "ann", "bob":
         vote(event, name, town["thai 0"])

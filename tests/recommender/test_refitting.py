@@ -70,7 +70,7 @@ def dine(town, *names):
 
 
 @pytest.fixture
-def dinner(town):
+def past_meal(town):
     return dine(town, "ann", "bob")
 
 
@@ -88,7 +88,7 @@ def test_the_command_works_with_no_data(db):
     assert "Reading the votes…" in progress
 
 
-def test_a_fit_serves_strangers_as_soon_as_it_is_live(town, dinner):
+def test_a_fit_serves_strangers_as_soon_as_it_is_live(town, past_meal):
     event = draft("zoe")
     assert listed(event)[0]["name"] == "pizza 0"
 
@@ -119,7 +119,7 @@ def test_batches_on_workers_give_what_one_process_gives(long_log, served, monkey
 
 
 def test_a_fit_goes_live_with_its_last_batch_and_a_repeat_changes_nothing(
-    dinner, served, monkeypatch
+    past_meal, served, monkeypatch
 ):
     monkeypatch.setattr(refitting, "PEOPLE_A_BATCH", 1)
     old = refit()
@@ -139,7 +139,7 @@ def test_a_fit_goes_live_with_its_last_batch_and_a_repeat_changes_nothing(
 
 
 @pytest.mark.parametrize("step", ["fit_model", "fit_people"])
-def test_a_failed_fit_leaves_the_last_good_one_serving(dinner, served, monkeypatch, step):
+def test_a_failed_fit_leaves_the_last_good_one_serving(past_meal, served, monkeypatch, step):
     good = refit()
     monkeypatch.setattr(fitting, step, lambda *arguments: 1 / 0)
 
@@ -150,7 +150,7 @@ def test_a_failed_fit_leaves_the_last_good_one_serving(dinner, served, monkeypat
     assert len(pairs()) == 1
 
 
-def test_a_clearly_worse_fit_is_refused(dinner, monkeypatch):
+def test_a_clearly_worse_fit_is_refused(past_meal, monkeypatch):
     good = refit()
     monkeypatch.setattr(fitting, "score_held_out", lambda *arguments: BAD_SCORES)
 
@@ -159,7 +159,7 @@ def test_a_clearly_worse_fit_is_refused(dinner, monkeypatch):
 
 
 @pytest.mark.parametrize("step", ["fit_model", "fit_people"])
-def test_a_fit_that_a_newer_one_overtook_never_goes_live(dinner, monkeypatch, step):
+def test_a_fit_that_a_newer_one_overtook_never_goes_live(past_meal, monkeypatch, step):
     real = getattr(fitting, step)
     monkeypatch.setattr(fitting, step, lambda *given: fits.begin_fit() and real(*given))
 
@@ -169,7 +169,7 @@ def test_a_fit_that_a_newer_one_overtook_never_goes_live(dinner, monkeypatch, st
     assert statuses() == ["failed", "running"]
 
 
-def test_killed_and_old_fits_are_cleared_away(dinner, monkeypatch):
+def test_killed_and_old_fits_are_cleared_away(past_meal, monkeypatch):
     monkeypatch.setattr(fits, "FITS_KEPT", 2)
     refit()
     refit()
@@ -231,7 +231,7 @@ def test_a_deleted_person_leaves_the_models(town, served):
     assert (kept.status, kept.people, kept.outdated) == ("live", 2, False)
 
 
-def test_they_leave_even_if_the_next_fit_is_refused(dinner, served, monkeypatch):
+def test_they_leave_even_if_the_next_fit_is_refused(past_meal, served, monkeypatch):
     refit()
     monkeypatch.setattr(fitting, "score_held_out", lambda *arguments: BAD_SCORES)
 
@@ -251,7 +251,7 @@ def test_someone_deleted_during_a_fit_is_not_written_back(town):
     assert pairs() == {("cy@example.com", "ann@example.com")}
 
 
-def test_deleting_someone_who_never_voted_costs_no_refit(dinner):
+def test_deleting_someone_who_never_voted_costs_no_refit(past_meal):
     refit()
 
     delete_person(person("zoe"))
@@ -259,7 +259,7 @@ def test_deleting_someone_who_never_voted_costs_no_refit(dinner):
     assert not Job.objects.filter(name="refit").exists()
 
 
-def test_the_download_has_the_pulls_on_a_person_and_not_theirs_on_others(dinner):
+def test_the_download_has_the_pulls_on_a_person_and_not_theirs_on_others(past_meal):
     refit()
 
     ann, bob = (collect_personal_data(person(name))["learned"] for name in ("ann", "bob"))
@@ -297,7 +297,7 @@ def test_the_admin_plots_the_live_fit_and_lists_every_model(long_log):
         assert client.get(f"{url}{row.pk}/change/").status_code == 200
 
 
-def test_refit_now_takes_a_post_and_the_permission(dinner):
+def test_refit_now_takes_a_post_and_the_permission(past_meal):
     refit()
     Pull.objects.update(clear=True)
     Person.objects.filter(pk=person("clerk").pk).update(is_staff=True)
@@ -314,7 +314,7 @@ def test_refit_now_takes_a_post_and_the_permission(dinner):
     assert Job.objects.due().filter(name="refit").count() == 1
 
 
-def test_a_child_that_dies_is_shown_and_tried_again(dinner, monkeypatch):
+def test_a_child_that_dies_is_shown_and_tried_again(past_meal, monkeypatch):
     refit()
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "no_such_settings")
 
@@ -331,6 +331,7 @@ django.setup()
 from django.core.management import call_command
 call_command("migrate", verbosity=0)
 from recommender.models import Fit
+from tests.factories import Api, days_ahead
 from tests.recommender.meals import *
 town = build_town()
 event = likes_elsewhere("ann", [town["thai 0"]])

@@ -7,13 +7,11 @@ from groupvote.events.circles import create_circle
 from groupvote.events.guests import answer_invitation
 from groupvote.events.options import add_place, add_typed_place, remove_option
 from groupvote.events.planning import delete_event, edit_event, host_of
-from groupvote.people.accounts import issue_api_token
-from groupvote.places.catalogue import seed_catalogue
 from groupvote.places.models import Place
 from groupvote.voting.casting import review_meal
 from recommender.refitting import refit
+from tests.factories import Api
 from tests.recommender.meals import (
-    api,
     ask,
     decide,
     draft,
@@ -49,9 +47,7 @@ def test_a_new_group_gets_ten_places_with_reasons_and_the_credit(town):
 
 
 @pytest.mark.parametrize(("meal", "kind"), [("dinner", "restaurant"), ("coffee", "cafe")])
-def test_helsinki_lists_are_varied_and_fit_the_meal(db, meal, kind):
-    seed_catalogue()
-
+def test_helsinki_lists_are_varied_and_fit_the_meal(helsinki, meal, kind):
     results = listed(draft("ann", category=meal, latitude=None, longitude=None))
 
     assert [each["kind"] for each in results] == [kind] * 10
@@ -223,7 +219,7 @@ def test_bad_steering_names_its_field(db, query):
 def test_an_outsider_finds_no_such_event(db):
     path = f"events/{draft('ann').pk}/suggestions/"
 
-    assert api(issue_api_token(person("eve")), path).status_code == 404
+    assert Api(person("eve")).get(path).status_code == 404
 
 
 @pytest.mark.parametrize("what", ["suggestions", "forecast"])
@@ -234,11 +230,11 @@ def test_asking_writes_nothing_and_takes_as_many_queries_for_any_group(town, wha
         for guest in guests:
             vote(event, guest, town["thai 0"])
         refit(lambda step: None)
-        token = issue_api_token(event.organiser)
+        api = Api(event.organiser)
         decide(voting(*guests, places=[town["thai 0"]]), town["thai 0"])
-        api(token, f"events/{event.pk}/{what}/")
+        api.get(f"events/{event.pk}/{what}/")
         with CaptureQueriesContext(connection) as captured:
-            assert api(token, f"events/{event.pk}/{what}/").status_code == 200
+            assert api.get(f"events/{event.pk}/{what}/").status_code == 200
         return [query["sql"].split()[0] for query in captured]
 
     small = queries(2)

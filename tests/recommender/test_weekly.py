@@ -8,7 +8,8 @@ from groupvote.outbox.jobs import run_due_jobs
 from groupvote.outbox.mail import send_due_mail
 from groupvote.outbox.models import Job, Mail
 from groupvote.people.models import Person
-from tests.recommender.meals import CENTRE, evening, invitees, person, run_job
+from tests.factories import days_ahead
+from tests.recommender.meals import CENTRE, invitees, person, run_job
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def circle(town):
     circle = create_circle(
         person("ann"), members=invitees(["bob"]), title="Team", timezone="UTC", **CENTRE
     )
-    start_series(circle, first_meal=evening(4), opens_hours_before=48, closes_hours_before=2)
+    start_series(circle, first_meal=days_ahead(4), opens_hours_before=48, closes_hours_before=2)
     return circle
 
 
