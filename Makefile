@@ -2,13 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench messages lock
+.PHONY: run test coverage faults lint bench messages lock
 
 run: .venv/.run
 	$(BIN)/groupvote serve $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+coverage: .venv/.dev
+	$(MAKE) test ARGS="-m 'not browser and not processes' --cov --cov-report term-missing --cov-fail-under 95"
+
+# Needs PostgreSQL and Redis.
+faults: .venv/.dev
+	$(BIN)/python -m tests.faults.run $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

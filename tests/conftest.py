@@ -1,9 +1,27 @@
+import os
+
 import pytest
 from django.core.cache import cache
 
 from groupvote.places.catalogue import seed_catalogue
 from tests import factories
 from tests.smtp import SmtpServer
+
+
+def fail_if_skipped_in_ci(report):
+    if os.environ.get("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
 
 
 @pytest.fixture(autouse=True)
