@@ -2,25 +2,25 @@
 
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 
-from groupvote.environment import data_dir, env, public_url, secret_key, setting
+from groupvote import environment
+from groupvote.environment import number, setting, switch, web_address, words
 
 django_stubs_ext.monkeypatch()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = data_dir()
-DEBUG = env.bool("GROUPVOTE_DEBUG", False)
-SECRET_KEY = secret_key()
+DATA_DIR = environment.data_dir()
+DEBUG = switch("GROUPVOTE_DEBUG", default=False)
+SECRET_KEY = environment.secret_key()
 
 # Address
 
-PUBLIC_URL = public_url()
+PUBLIC_URL = environment.public_url()
 _public = urlsplit(PUBLIC_URL)
 PUBLIC_ORIGIN = f"{_public.scheme}://{_public.netloc}"
 PUBLIC_HOST = _public.hostname or ""
@@ -31,6 +31,7 @@ ALLOWED_HOSTS = [
     "127.0.0.1",
     "[::1]",
 ]
+TRUSTED_PROXIES = environment.trusted_proxies()
 ROOT_URLCONF = "groupvote.urls"
 
 # Application
@@ -45,6 +46,7 @@ INSTALLED_APPS = [
     "groupvote.voting",
     "groupvote.chat",
     "groupvote.board",
+    "groupvote.operations",
     "recommender",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -114,51 +116,42 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
 # Database, cache and Celery
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-_database: dict[str, Any] = (
-    env.db_url("DATABASE_URL")
-    if setting("DATABASE_URL")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "groupvote.sqlite3"}
-)
-if _database["ENGINE"].endswith("sqlite3"):
-    _database["CONN_MAX_AGE"] = None
-    _database["OPTIONS"] = {
-        # A deferred transaction that reads and then writes fails at once when another one writes.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
-    }
-else:
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 10}
-DATABASES = {"default": _database}
-
-REDIS_URL = setting("REDIS_URL")
+REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL
+DATABASES = {"default": environment.database()}
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
-    if EMBEDDED
-    else {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache"
+        if EMBEDDED
+        else "groupvote.common.cache.RedisOrMemoryCache",
         "LOCATION": REDIS_URL,
-        "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
 
 SWEEP_SECONDS = 2
+JOB_THREADS = MAIL_THREADS = 3
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"polling_interval": 0.05} if EMBEDDED else {"socket_connect_timeout": 0.5}
+    {"polling_interval": 0.05}
+    if EMBEDDED
+    else {
+        "global_keyprefix": "groupvote:",
+        "max_retries": 0,  # For a web process. Workers and beat retry for ever.
+        "socket_connect_timeout": 0.5,
+        "socket_timeout": 2,
+    }
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = JOB_THREADS + MAIL_THREADS + 1  # One is always free to sweep.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
-CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # A task is only a wake-up, so none is worth leaving.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the database knows what is due.
 CELERY_BEAT_SCHEDULE = {
     "sweep": {
         "task": "groupvote.outbox.tasks.sweep",
@@ -170,18 +163,17 @@ CELERY_BEAT_SCHEDULE = {
 # Mail
 
 MAIL_IS_LOCAL = not setting("EMAIL_URL")
-if not MAIL_IS_LOCAL:
-    vars().update(env.email_url("EMAIL_URL"))
+vars().update(environment.mail_server())
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = setting("EMAIL_FROM", "Groupvote <groupvote@localhost>")
+DEFAULT_FROM_EMAIL = environment.mail_sender()
 
 # Outside services
 
-OFFLINE = env.bool("GROUPVOTE_OFFLINE", False)
-OVERPASS_URL = setting("GROUPVOTE_OVERPASS_URL", "https://overpass-api.de/api/interpreter")
-PHOTON_URL = setting("GROUPVOTE_PHOTON_URL", "https://photon.komoot.io/api")
-TILE_URL = setting("GROUPVOTE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
-YELP_URL = setting("GROUPVOTE_YELP_URL", "https://api.yelp.com")
+OFFLINE = switch("GROUPVOTE_OFFLINE", default=False)
+OVERPASS_URL = web_address("GROUPVOTE_OVERPASS_URL", "https://overpass-api.de/api/interpreter")
+PHOTON_URL = web_address("GROUPVOTE_PHOTON_URL", "https://photon.komoot.io/api")
+TILE_URL = web_address("GROUPVOTE_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+YELP_URL = web_address("GROUPVOTE_YELP_URL", "https://api.yelp.com")
 YELP_API_KEY = setting("YELP_API_KEY")
 USER_AGENT = f"Groupvote/{version('groupvote')} (+{PUBLIC_URL})"
 
@@ -190,8 +182,8 @@ USER_AGENT = f"Groupvote/{version('groupvote')} (+{PUBLIC_URL})"
 AUTH_USER_MODEL = "people.Person"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = ACCOUNT_LOGOUT_REDIRECT_URL = PUBLIC_PATH
-SIGNUP_OPEN = env.bool("GROUPVOTE_SIGNUP_OPEN", True)
-SIGNUP_DOMAINS = setting("GROUPVOTE_SIGNUP_DOMAINS").lower().replace(",", " ").split()
+SIGNUP_OPEN = switch("GROUPVOTE_SIGNUP_OPEN", default=True)
+SIGNUP_DOMAINS = [domain.lstrip("@") for domain in words("GROUPVOTE_SIGNUP_DOMAINS")]
 ACCOUNT_ADAPTER = "groupvote.people.sign_in.AccountAdapter"
 ACCOUNT_FORMS = {"request_login_code": "groupvote.people.sign_in.RequestCodeForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
@@ -205,13 +197,21 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"request_login_code": "300/h/ip,3/m/key,20/d/key"}
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
-RETENTION_DAYS = env.int("GROUPVOTE_RETENTION_DAYS", 0)
-INVITATIONS_A_DAY = env.int("GROUPVOTE_INVITATIONS_A_DAY", 1000)
+RETENTION_DAYS = number("GROUPVOTE_RETENTION_DAYS", default=0, most=36_500)
+INVITATIONS_A_DAY = number("GROUPVOTE_INVITATIONS_A_DAY", default=1000, most=1_000_000)
 
 # Security
 
 _https = _public.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+if _https:
+    MIDDLEWARE.insert(0, "groupvote.operations.https.assume_https")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # Extending HSTS to subdomains, or preloading it, would bind sites that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = PUBLIC_PATH
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN]
 # A personal link's path must not reach other sites, and map tiles need an origin.
@@ -240,6 +240,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "groupvote.common.api.ForgivingNegotiation",
     "DEFAULT_SCHEMA_CLASS": "groupvote.common.api_schema.Schema",
     "EXCEPTION_HANDLER": "groupvote.common.api.explain_refusal",
 }
@@ -249,10 +250,16 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": f"{PUBLIC_PATH}api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay beside their field, and so need no names.
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
 }
 
+# Logs
+
+if switch("GROUPVOTE_ACCESS_LOG", default=not EMBEDDED):
+    MIDDLEWARE.insert(0, "groupvote.common.logs.log_requests")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

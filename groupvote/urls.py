@@ -1,8 +1,11 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
+
+from groupvote.common.api import unknown_call
+from groupvote.operations.health import healthz
 
 robots = TemplateView.as_view(template_name="robots.txt", content_type="text/plain")
 
@@ -10,6 +13,7 @@ routes = [
     path("", include("groupvote.board.urls")),
     path("api/v1/", include("groupvote.board.api.urls")),
     path("", include("recommender.urls")),
+    re_path("^api/v1/", unknown_call),
     path("", include("groupvote.invitations.urls")),
     path("", include("groupvote.people.urls")),
     path("places/", include("groupvote.places.urls")),
@@ -18,7 +22,10 @@ routes = [
     path("api/docs/", TemplateView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("admin/", admin.site.urls),
     path("robots.txt", robots),
+    path("healthz", healthz, name="healthz"),
 ]
 
 # Mounting under the public path makes reverse() right in workers as well as in requests.
 urlpatterns = [path(settings.PUBLIC_PATH.lstrip("/"), include(routes))]
+if settings.PUBLIC_PATH != "/":  # A container's health check does not know the public path.
+    urlpatterns += [path("healthz", healthz)]

@@ -1,16 +1,25 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ResolvedComponent
 
 ERRORS = {
-    "400": "Bad input. Each key is a field, with what is wrong with it.",
+    "400": "Bad input.",
     "401": "The token is missing or unknown.",
     "403": "This token may not do that.",
     "404": "There is no such thing, or it is not yours.",
     "409": "The event is not in a state that allows this.",
-    "413": "The body is too large.",
+    "413": "The request is too large.",
     "415": "The body is not JSON.",
     "429": "A rate limit or quota was reached.",
+}
+ERROR = {
+    "type": "object",
+    "description": "Each field that is at fault, with why. If none is, `detail`.",
+    "properties": {"detail": {"type": "string"}},
+    "additionalProperties": {"type": "array", "items": {"type": "string"}},
+    "minProperties": 1,
+    "example": {"title": ["This field is required."]},
 }
 
 
@@ -20,7 +29,9 @@ class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation:
-            content = {"application/json": {"schema": {"type": "object"}}}
+            error = ResolvedComponent("Error", ResolvedComponent.SCHEMA, ERROR, "Error")
+            self.registry.register_on_missing(error)
+            content = {"application/json": {"schema": error.ref}}
             for status, description in ERRORS.items():
                 operation["responses"].setdefault(
                     status, {"description": description, "content": content}

@@ -1,18 +1,24 @@
 """One's own account. Downloading or deleting it takes a code by mail, on top of the token."""
 
+from dataclasses import replace
+
+from django.db import transaction
 from django.http import HttpResponse, JsonResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from groupvote.board.api import inputs
+from groupvote.board.api import inputs, replies, schemas
 from groupvote.board.personal_data import collect_personal_data, delete_person
 from groupvote.common.api import validated
 from groupvote.invitations.api_auth import account_of
 from groupvote.people import codes
+from groupvote.people.accounts import state_tastes
 from groupvote.people.models import Person
+from groupvote.people.tastes import TASTE_FIELDS
 
 
 def _confirmed(request: Request) -> Person:
@@ -21,13 +27,22 @@ def _confirmed(request: Request) -> Person:
     return person
 
 
-@extend_schema(request=inputs.AccountChange, responses={204: None})
-@api_view(["PATCH"])
-def change(request: Request) -> Response:
-    """Set your name, or stop mail about every event."""
-    person = Person.objects.filter(pk=account_of(request).pk)
-    person.update(**validated(inputs.AccountChange, request.data))
-    return Response(status=204)
+class Account(APIView):
+    @extend_schema(responses=schemas.Account)
+    def get(self, request: Request) -> Response:
+        return Response(replies.account_reply(account_of(request)))
+
+    @extend_schema(request=inputs.AccountChange, responses=schemas.Account)
+    def patch(self, request: Request) -> Response:
+        """Set your name and tastes, or stop mail about every event."""
+        person, data = account_of(request), validated(inputs.AccountChange, request.data)
+        tastes = {name: data.pop(name) for name in TASTE_FIELDS if name in data}
+        with transaction.atomic():
+            Person.objects.filter(pk=person.pk).update(**data)
+            if tastes:
+                state_tastes(person, replace(person.tastes, **tastes))
+        person.refresh_from_db()
+        return Response(replies.account_reply(person))
 
 
 @extend_schema(request=None, responses={204: None})
@@ -41,11 +56,13 @@ def send_code(request: Request) -> Response:
 @extend_schema(request=inputs.Code, responses=OpenApiTypes.OBJECT)
 @api_view(["POST"])
 def download(request: Request) -> HttpResponse:
+    """Everything that is stored about you."""
     return JsonResponse(collect_personal_data(_confirmed(request)))
 
 
 @extend_schema(request=inputs.Code, responses={204: None})
 @api_view(["POST"])
 def delete(request: Request) -> Response:
+    """Delete everything about you. An event of yours passes to a co-organiser, or goes too."""
     delete_person(_confirmed(request))
     return Response(status=204)

@@ -135,11 +135,20 @@ def again(request: Request, event_id: int) -> Response:
 @extend_schema(responses={(200, "text/calendar"): OpenApiTypes.STR})
 @api_view(["GET"])
 def calendar(request: Request, event_id: int) -> HttpResponse:
+    """The decided meal as an iCalendar file."""
     return calendar_file(seat_of(request, event_id))
 
 
 @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
 @api_view(["GET"])
-def export(request: Request, event_id: int) -> HttpResponse:
+def export_csv(request: Request, event_id: int) -> HttpResponse:
     """The votes as a spreadsheet."""
     return csv_file(seat_of(request, event_id))
+
+
+@extend_schema(responses=schemas.Export)
+@api_view(["GET"])
+def export_json(request: Request, event_id: int) -> Response:
+    """The event with the whole of its chat."""
+    seat = seat_of(request, event_id)
+    return Response(replies.export_reply(current_board(seat.event), seat.participant))

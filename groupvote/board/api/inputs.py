@@ -20,6 +20,7 @@ from groupvote.events.models import (
     validate_zone,
 )
 from groupvote.events.options import MOST_OPTIONS
+from groupvote.invitations.unsubscribing import Scope
 from groupvote.people.addresses import ADDRESS_LENGTH, NAME_LENGTH, Invitee, read_addresses
 from groupvote.people.tastes import Budget, Cuisine, Ease, Need
 from groupvote.places.areas import WIDEST_RADIUS_M
@@ -45,9 +46,39 @@ class WallClock(s.Field[datetime, Any, str, Any]):
         return moment.replace(second=0, microsecond=0)
 
 
+class ShortList(s.ListField):
+    """Refuses a list that is too long before it reads the items."""
+
+    max_length: int
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
+
 class Id(s.IntegerField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(min_value=1, max_value=2**53, **kwargs)
+
+
+class Choice(s.ChoiceField):
+    """Its refusal lists the choices, and does not echo what may not even be valid Unicode."""
+
+    def to_internal_value(self, data: Any) -> str:
+        try:
+            return super().to_internal_value(data)
+        except s.ValidationError:
+            choices = {"choices": ", ".join(self.choices)}
+            raise s.ValidationError(_("Choose one of: %(choices)s.") % choices) from None
+
+
+class Choices(ShortList):
+    def __init__(self, values: list[str]) -> None:
+        super().__init__(child=Choice(values), max_length=len(values), required=False)
+
+    def to_internal_value(self, data: Any) -> list[str]:
+        return list(dict.fromkeys(super().to_internal_value(data)))
 
 
 class Coordinate(s.FloatField):
@@ -61,7 +92,7 @@ class Coordinate(s.FloatField):
         return number
 
 
-class Addresses(s.ListField):
+class Addresses(ShortList):
     """Each is `ann@example.com` or `Ann Lee <ann@example.com>`."""
 
     child = LineField(max_length=ADDRESS_LENGTH + NAME_LENGTH + 5)
@@ -77,8 +108,10 @@ class Addresses(s.ListField):
         return invitees
 
 
-def _choices(values: list[str]) -> s.ListField:
-    return s.ListField(child=s.ChoiceField(values), max_length=len(values), required=False)
+def _budget() -> s.IntegerField:
+    return s.IntegerField(
+        min_value=min(Budget).value, max_value=max(Budget).value, required=False, allow_null=True
+    )
 
 
 def _note() -> TextField:
@@ -87,16 +120,16 @@ def _note() -> TextField:
 
 class OutingInput(Input):
     title = LineField(max_length=TITLE_LENGTH)
-    timezone = s.CharField(max_length=64, validators=[validate_zone])
-    category = s.ChoiceField(Category.values, required=False)
+    timezone = s.CharField(
+        max_length=64, validators=[validate_zone], help_text="The venue's, such as Europe/Helsinki."
+    )
+    category = Choice(Category.values, required=False)
     location = LineField(max_length=LONGEST_LOCATION, required=False, allow_blank=True)
     latitude = Coordinate(90)
     longitude = Coordinate(180)
     radius_m = s.IntegerField(min_value=100, max_value=WIDEST_RADIUS_M, required=False)
-    needs = _choices(Need.values)
-    budget = s.IntegerField(
-        min_value=min(Budget), max_value=max(Budget), required=False, allow_null=True
-    )
+    needs = Choices(Need.values)
+    budget = _budget()
     take_turns = s.BooleanField(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -123,7 +156,7 @@ class EventInput(OutingInput):
 
 class NewEvent(EventInput):
     invitees = Addresses(required=False)
-    other_times = s.ListField(child=WallClock(), max_length=MOST_OPTIONS // 4, required=False)
+    other_times = ShortList(child=WallClock(), max_length=MOST_OPTIONS // 4, required=False)
 
 
 class EventChange(EventInput):
@@ -147,7 +180,7 @@ class OptionChange(Input):
 
 
 class NewVote(Input):
-    value = s.ChoiceField(Value.values)
+    value = Choice(Value.values)
 
 
 class NewVeto(Input):
@@ -199,17 +232,18 @@ class Resend(Input):
     replace_link = s.BooleanField(required=False)
 
 
-class MeChange(Input):
+class NameAndTastes(Input):
     name = LineField(max_length=NAME_LENGTH, required=False)
+    loves = Choices(Cuisine.values)
+    avoids = Choices(Cuisine.values)
+    needs = Choices(Need.values)
+    budget = _budget()
+    ease = Choice(Ease.values, required=False, allow_blank=True)
+
+
+class MeChange(NameAndTastes):
     declined = s.BooleanField(required=False)
     plus_ones = s.IntegerField(min_value=0, max_value=MOST_PLUS_ONES, required=False)
-    loves = _choices(Cuisine.values)
-    avoids = _choices(Cuisine.values)
-    needs = _choices(Need.values)
-    budget = s.IntegerField(
-        min_value=min(Budget), max_value=max(Budget), required=False, allow_null=True
-    )
-    ease = s.ChoiceField(Ease.values, required=False, allow_blank=True)
     with_circle = s.BooleanField(required=False, help_text="Share the needs with the circle too.")
     muted = s.BooleanField(required=False)
     wants_digest = s.BooleanField(required=False)
@@ -227,9 +261,12 @@ class LostLinks(Input):
     email = s.EmailField(max_length=ADDRESS_LENGTH)
 
 
-class AccountChange(Input):
-    name = LineField(max_length=NAME_LENGTH, required=False)
-    unsubscribed = s.BooleanField(required=False)
+class Unsubscribe(Input):
+    scope = Choice(Scope.values, default=Scope.EVENT.value)
+
+
+class AccountChange(NameAndTastes):
+    unsubscribed = s.BooleanField(required=False, help_text="No mail about any event.")
 
 
 class Code(Input):
@@ -251,4 +288,4 @@ class Series(Input):
 
 
 class SeriesAction(Input):
-    action = s.ChoiceField(list(SERIES_ACTIONS))
+    action = Choice(list(SERIES_ACTIONS))

@@ -1,6 +1,5 @@
 """Participants: the organiser's view of them, their own settings, and joining."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
@@ -80,6 +79,7 @@ class OneGuest(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, event_id: int, participant_id: int) -> Response:
+        """Their votes leave the tally, and their link dies."""
         guests.remove_guest(_guest(seat_of(request, event_id, organising=True), participant_id))
         return Response(status=204)
 
@@ -105,6 +105,15 @@ def resend(request: Request, event_id: int, participant_id: int) -> Response:
     else:
         sending.send_again(seat.event, seat.event.participants.filter(pk=guest.pk), sender)
     return Response(status=204)
+
+
+@extend_schema(request=None, responses=schemas.Sent)
+@api_view(["POST"])
+def resend_to_all(request: Request, event_id: int) -> Response:
+    """Mail everyone else their invitation again."""
+    seat = seat_of(request, event_id, organising=True)
+    others = seat.event.participants.exclude(pk=seat.participant.pk)
+    return Response({"sent": sending.send_again(seat.event, others, seat.participant.person)})
 
 
 @extend_schema(request=None, responses=schemas.Sent)
@@ -143,9 +152,7 @@ class Me(APIView):
         return self._me(seat)
 
     def _me(self, seat: Seat) -> Response:
-        me = seat.participant
-        own = asdict(me.tastes) | {"muted": me.muted, "wants_digest": me.wants_digest}
-        return Response(replies.participant_reply(current_board(seat.event), me) | own)
+        return Response(replies.me_reply(current_board(seat.event), seat.participant))
 
 
 class Share(APIView):
@@ -162,6 +169,7 @@ class Share(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, event_id: int) -> Response:
+        """Turn the share link off."""
         sharing.set_sharing(seat_of(request, event_id, organising=True).event, on=False)
         return Response(status=204)
 
@@ -176,21 +184,12 @@ class Share(APIView):
 @api_view(["POST"])
 @permission_classes([])
 def join(request: Request, share_token: str) -> Response:
-    """Join with a share link's token. With an API token, you join as that account."""
+    """Join with a share link's token. Whoever sends a token of their own is not added twice."""
     if not (event := links.event_for(share_token)):
         raise Http404
     person = request.user if isinstance(request.user, Person) else None
     data = validated(inputs.Join, request.data)
-    guest = sharing.join_event(event, person=person, network=network_address(request), **data)
-    personal = {"token": links.personal_token(guest), "link": links.personal_link(guest)}
-    return Response({"event": event.pk, "participant": guest.pk, **personal}, 201)
-
-
-@extend_schema(request=inputs.LostLinks, responses={204: None})
-@api_view(["POST"])
-@permission_classes([])
-def lost_links(request: Request) -> Response:
-    """Mail someone their links again. The reply is the same for any address."""
-    email = validated(inputs.LostLinks, request.data)["email"]
-    sending.send_lost_links(email, network=network_address(request))
-    return Response(status=204)
+    guest = request.auth
+    if not (isinstance(guest, Participant) and guest.event_id == event.pk):
+        guest = sharing.join_event(event, person=person, network=network_address(request), **data)
+    return Response(replies.joined_reply(guest), 201)

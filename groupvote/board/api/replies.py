@@ -4,15 +4,20 @@
 """
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from groupvote.board.facts import describe
 from groupvote.board.snapshot import Board
+from groupvote.chat.conversation import MOST_MESSAGES, latest_messages
 from groupvote.chat.models import Message
 from groupvote.events.models import Circle, Event, Option, Outing, Participant
 from groupvote.events.planning import outing_of
+from groupvote.invitations.links import personal_link, personal_token
+from groupvote.people.models import Person
 from groupvote.places.models import Place
+from groupvote.voting.models import Review
 
 Reply = dict[str, Any]
 
@@ -37,8 +42,10 @@ def event_summary(event: Event) -> Reply:
 
 
 def event_reply(board: Board, viewer: Participant, *, organising: bool) -> Reply:
+    leaders = [] if board.event.votes_hidden else [*board.places.leaders, *board.times.leaders]
     return event_summary(board.event) | {
         "you": viewer.pk,
+        "leaders": [each.pk for each in leaders if board.tally.counts[each.pk].likes],
         "head_count": board.head_count,
         "group_needs": list(board.shape.needs),
         "participants": [participant_reply(board, each) for each in board.participants],
@@ -47,6 +54,12 @@ def event_reply(board: Board, viewer: Participant, *, organising: bool) -> Reply
         ],
         "credit": CREDIT,
     }
+
+
+def export_reply(board: Board, viewer: Participant) -> Reply:
+    """A file gets passed on, so even an organiser's holds only what a guest may see."""
+    chat = message_replies(board, latest_messages(board.event, MOST_MESSAGES))
+    return event_reply(board, viewer, organising=False) | {"messages": chat}
 
 
 def participant_reply(board: Board, participant: Participant) -> Reply:
@@ -60,13 +73,33 @@ def participant_reply(board: Board, participant: Participant) -> Reply:
     }
 
 
+def me_reply(board: Board, me: Participant) -> Reply:
+    review = Review.objects.filter(participant=me).values_list("value", flat=True).first()
+    own = {"muted": me.muted, "wants_digest": me.wants_digest, "review": review}
+    return participant_reply(board, me) | asdict(me.tastes) | own
+
+
+def joined_reply(guest: Participant) -> Reply:
+    return {
+        "event": guest.event_id,
+        "participant": guest.pk,
+        "token": personal_token(guest),
+        "link": personal_link(guest),
+    }
+
+
+def account_reply(person: Person) -> Reply:
+    return asdict(person.tastes) | {
+        "email": person.email,
+        "name": person.display_name,
+        "unsubscribed": person.unsubscribed,
+    }
+
+
 def option_reply(board: Board, option: Option, viewer: Participant, *, organising: bool) -> Reply:
     """While votes are hidden there are no counts, and only the viewer's own vote."""
-    count, hidden, names = (
-        board.tally.counts[option.pk],
-        board.event.votes_hidden,
-        board.shape.names,
-    )
+    count, hidden = board.tally.counts[option.pk], board.event.votes_hidden
+    names = board.shape.names
     facts = option.place and describe(option.place, board.event, board.shape.needs)
     return {
         "id": option.pk,

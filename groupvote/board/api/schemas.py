@@ -32,14 +32,24 @@ class Guest(Participant):
     mail_error = s.CharField(allow_blank=True)
 
 
-class Me(Participant):
+class Tastes(Shape):
     loves = s.ListField(child=s.ChoiceField(Cuisine.values))
     avoids = s.ListField(child=s.ChoiceField(Cuisine.values))
     needs = s.ListField(child=s.ChoiceField(Need.values))
     budget = s.IntegerField(allow_null=True)
     ease = s.ChoiceField(Ease.values, allow_blank=True)
+
+
+class Me(Participant, Tastes):
     muted = s.BooleanField()
     wants_digest = s.BooleanField()
+    review = s.ChoiceField(Value.values, allow_null=True, help_text="How the meal was.")
+
+
+class Account(Tastes):
+    email = s.CharField()
+    name = s.CharField()
+    unsubscribed = s.BooleanField()
 
 
 class Vote(Shape):
@@ -102,6 +112,10 @@ class EventSummary(Outing):
 
 class Event(EventSummary):
     you = s.IntegerField(help_text="The participant that the token stands for.")
+    leaders = s.ListField(
+        child=s.IntegerField(),
+        help_text="The leading places, then times. Two of a kind are a tie. Empty while hidden.",
+    )
     head_count = s.IntegerField()
     group_needs = s.ListField(child=s.ChoiceField(Need.values))
     participants = Participant(many=True)
@@ -117,6 +131,10 @@ class Message(Shape):
     option = s.IntegerField(allow_null=True)
     version = s.IntegerField()
     created_at = s.DateTimeField()
+
+
+class Export(Event):
+    messages = Message(many=True)
 
 
 class Place(Shape):
@@ -139,7 +157,7 @@ class Share(Shape):
 class Joined(Shape):
     event = s.IntegerField()
     participant = s.IntegerField()
-    token = s.CharField(help_text="The new participant's personal token.")
+    token = s.CharField(help_text="Their personal token.")
     link = s.CharField()
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from groupvote.board.api import account, circles, events, people, voting
+from groupvote.board.api import account, circles, events, mail, people, voting
 
 of_an_event = [
     path("", events.OneEvent.as_view()),
@@ -15,6 +15,8 @@ of_an_event = [
     path("participants/<int:participant_id>/", people.OneGuest.as_view()),
     path("participants/<int:participant_id>/merge/", people.merge),
     path("participants/<int:participant_id>/resend/", people.resend),
+    path("resend/", people.resend_to_all),
+    path("unsubscribe/", mail.unsubscribe),
     path("nudge/", people.nudge),
     path("share/", people.Share.as_view()),
     path("send/", events.send),
@@ -24,7 +26,8 @@ of_an_event = [
     path("cancel/", events.cancel),
     path("again/", events.again),
     path("calendar/", events.calendar),
-    path("export/", events.export),
+    path("export/csv/", events.export_csv),
+    path("export/json/", events.export_json),
     path("circle/", circles.from_event),
 ]
 of_a_circle = [
@@ -44,8 +47,10 @@ urlpatterns = [
     path("circles/", circles.Circles.as_view()),
     path("circles/<int:circle_id>/", include(of_a_circle)),
     path("join/<slug:share_token>/", people.join),
-    path("lost-links/", people.lost_links),
-    path("account/", account.change),
+    path("confirm-address/<slug:address_token>/", mail.confirm_address),
+    path("unsubscribe/<slug:unsubscribe_token>/", mail.unsubscribe_by_link),
+    path("lost-links/", mail.lost_links),
+    path("account/", account.Account.as_view()),
     path("account/code/", account.send_code),
     path("account/download/", account.download),
     path("account/delete/", account.delete),

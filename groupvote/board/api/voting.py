@@ -18,6 +18,7 @@ from groupvote.common.api import validated
 from groupvote.events import options
 from groupvote.events.access import list_owners
 from groupvote.events.models import Option, Participant
+from groupvote.events.planning import search_centre
 from groupvote.invitations.api_auth import account_of, seat_of
 from groupvote.invitations.seats import Seat
 from groupvote.places.geo import Point
@@ -94,7 +95,7 @@ class Vote(APIView):
 @extend_schema(request=inputs.NewVeto, responses=schemas.Option)
 @api_view(["PUT"])
 def veto(request: Request, event_id: int, option_id: int) -> Response:
-    """ "I can't eat here": a dislike that takes the option out of the lead. A vote lifts it."""
+    """You can't eat here: a dislike that takes the option out of the lead. A vote lifts it."""
     seat, option = _seat_and_option(request, event_id, option_id)
     casting.veto(seat.participant, option, **validated(inputs.NewVeto, request.data))
     return _the_option(seat, option)
@@ -135,7 +136,8 @@ def places(request: Request) -> Response:
     """Search by name, cuisine or street. Nearer places come first where a position is known."""
     query = validated(inputs.PlaceQuery, request.query_params)
     if isinstance(guest := request.auth, Participant):
-        owners, near = [guest.person_id, *list_owners(guest.event)], guest.event.point
+        owners = [guest.person_id, *list_owners(guest.event)]
+        near = search_centre(guest.event)
     else:
         owners, near = [account_of(request).pk], None
     if query.get("latitude") is not None and query.get("longitude") is not None:

@@ -6,11 +6,10 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from groupvote.board.api.replies import event_reply, message_replies
+from groupvote.board.api.replies import export_reply
 from groupvote.board.calendar import calendar_entry
 from groupvote.board.export import votes_as_csv
 from groupvote.board.snapshot import current_board
-from groupvote.chat.conversation import MOST_MESSAGES, latest_messages
 from groupvote.events.access import require_status
 from groupvote.events.models import Status
 from groupvote.invitations.seats import Seat, seated
@@ -31,10 +30,7 @@ def export_csv(request: HttpRequest, seat: Seat) -> HttpResponse:
 @require_safe
 @seated
 def export_json(request: HttpRequest, seat: Seat) -> HttpResponse:
-    board = current_board(seat.event)
-    chat = message_replies(board, latest_messages(board.event, MOST_MESSAGES))
-    whole = event_reply(board, seat.participant, organising=False) | {"messages": chat}
-    return json_file(whole, seat.event.title)
+    return json_file(export_reply(current_board(seat.event), seat.participant), seat.event.title)
 
 
 def calendar_file(seat: Seat) -> HttpResponse:

@@ -1,0 +1,63 @@
+"""Mail under its reader's control."""
+
+from django.http import Http404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view, permission_classes
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from groupvote.board import merging
+from groupvote.board.api import inputs, replies, schemas
+from groupvote.common.api import validated
+from groupvote.common.limits import network_address
+from groupvote.invitations import links, sending, unsubscribing
+from groupvote.invitations.api_auth import seat_of
+from groupvote.invitations.unsubscribing import Scope
+
+
+@extend_schema(request=inputs.Unsubscribe, responses={204: None})
+@api_view(["POST"])
+def unsubscribe(request: Request, event_id: int) -> Response:
+    """Stop your mail. `circle` and `everything` reach beyond the event, so need an API token."""
+    seat, scope = seat_of(request, event_id), _scope(request)
+    if seat.by_link and scope in (Scope.CIRCLE, Scope.EVERYTHING):
+        raise PermissionDenied(_("A personal link opens one event and nothing else."))
+    unsubscribing.unsubscribe(seat.participant, scope)
+    return Response(status=204)
+
+
+@extend_schema(request=inputs.Unsubscribe, responses={204: None})
+@api_view(["POST"])
+@permission_classes([])
+def unsubscribe_by_link(request: Request, unsubscribe_token: str) -> Response:
+    """Stop mail, with the token of the unsubscribe link at the foot of one."""
+    if not (reader := links.unsubscriber_for(unsubscribe_token)):
+        raise Http404
+    unsubscribing.unsubscribe(reader, _scope(request))
+    return Response(status=204)
+
+
+@extend_schema(request=None, responses=schemas.Joined)
+@api_view(["POST"])
+@permission_classes([])
+def confirm_address(request: Request, address_token: str) -> Response:
+    """Confirm the address given on joining, with the token of the link that was mailed to it."""
+    if not (guest := links.confirmer_for(address_token)):
+        raise Http404
+    return Response(replies.joined_reply(merging.confirm_address(guest)))
+
+
+@extend_schema(request=inputs.LostLinks, responses={204: None})
+@api_view(["POST"])
+@permission_classes([])
+def lost_links(request: Request) -> Response:
+    """Mail someone their links again. The reply is the same for any address."""
+    email = validated(inputs.LostLinks, request.data)["email"]
+    sending.send_lost_links(email, network=network_address(request))
+    return Response(status=204)
+
+
+def _scope(request: Request) -> Scope:
+    return Scope(validated(inputs.Unsubscribe, request.data)["scope"])
