@@ -1,7 +1,9 @@
 """One process serves pages and sockets. Pages go through Django's WSGI handler in a thread pool,
 which costs a fifth of what its ASGI handler does."""
 
+import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -14,12 +16,16 @@ pages = get_wsgi_application()
 
 from groupvote.board.live.hub import hub  # noqa: E402
 from groupvote.board.live.sockets import sockets  # noqa: E402
+from groupvote.operations.bodies import gather_bodies  # noqa: E402
 from groupvote.outbox.embedded import EmbeddedWorker  # noqa: E402
 
+# Each thread keeps a database connection.
 PAGE_THREADS = 8
+PUSH_THREADS = 4
 
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(PUSH_THREADS))
     worker = EmbeddedWorker()
     await receive()
     async with hub.running():
@@ -31,9 +37,11 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
+# With no bound on the queue of a reply, a slow reader holds no thread.
+in_threads = WSGIMiddleware(pages, workers=PAGE_THREADS, send_queue_size=0)  # type: ignore[arg-type]
 application = ProtocolTypeRouter(
     {
-        "http": WSGIMiddleware(pages, workers=PAGE_THREADS),  # type: ignore[arg-type]
+        "http": gather_bodies(in_threads),
         "websocket": sockets,
         "lifespan": lifespan,
     }

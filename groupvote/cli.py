@@ -3,26 +3,34 @@
 import os
 import sys
 
+import django
+from django.core.management import execute_from_command_line
+
+from groupvote.environment import SettingError
+
 # These work on a new data folder, before the server has ever run.
 COMMANDS_THAT_PREPARE = {"admin", "evaluate", "import_places", "refit", "token"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "groupvote.settings")
-    command, arguments = sys.argv[1] if sys.argv[1:] else "help", sys.argv[2:]
+    try:
+        _run(*sys.argv[1:] or ["help"])
+    except SettingError as error:
+        sys.exit(str(error))
+
+
+def _run(command: str, *arguments: str) -> None:
     if command == "serve":
         from groupvote.serving import serve
 
         serve(arguments)
         return
 
-    import django
-    from django.core.management import execute_from_command_line
-
+    django.setup()
     if command in COMMANDS_THAT_PREPARE:
-        from groupvote.serving import prepare_database
+        from groupvote.operations.database import prepare_database
 
-        django.setup()
         prepare_database()
     elif command in ("help", "--help", "-h") and not arguments:
         print("groupvote serve [--host H] [--port N] sets everything up and serves.")

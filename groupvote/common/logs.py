@@ -1,8 +1,17 @@
 import logging
 import re
+import time
 
-# Every secret in an address is one long run of URL-safe characters that ends a path segment.
-TOKEN = re.compile(r"(?<=/)[\w:-]{22,}(?=[/\s'\"]|$)")
+from django.http import HttpRequest, HttpResponse
+
+from groupvote.common.limits import network_address
+from groupvote.common.middleware import Handler
+
+access_log = logging.getLogger("groupvote.access")
+
+# Every secret in an address is a long run of URL-safe characters after a slash. Anything may
+# follow it, since mail programs take punctuation for part of a link.
+TOKEN = re.compile(r"(?:(?<=/)|(?<=%2F))[\w:-]{22,}+(?!\.py\b)")
 
 
 class TokenFreeFormatter(logging.Formatter):
@@ -11,3 +20,23 @@ class TokenFreeFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return TOKEN.sub("[token]", super().format(record))
+
+
+def log_requests(get_response: Handler) -> Handler:
+    """The query is left out, since it holds what people type."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        response = get_response(request)
+        if not request.path.endswith("/healthz"):
+            access_log.info(
+                "%s %s %r %d %.0f ms",
+                network_address(request),
+                request.method,
+                request.path,
+                response.status_code,
+                (time.perf_counter() - started) * 1000,
+            )
+        return response
+
+    return middleware

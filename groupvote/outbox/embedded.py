@@ -11,8 +11,6 @@ from groupvote.celery import app
 from groupvote.outbox.models import Job, Mail, Status
 from groupvote.outbox.waking import wake_worker
 
-THREADS = 4
-
 
 class EmbeddedWorker:
     def __init__(self) -> None:
@@ -35,8 +33,6 @@ class EmbeddedWorker:
             )
         connection.close()
         app.WorkController(  # type: ignore[operator]
-            pool_cls="threads",
-            concurrency=THREADS,
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,

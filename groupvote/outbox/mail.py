@@ -6,6 +6,7 @@ no longer wanted.
 
 import logging
 import smtplib
+import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,7 +16,7 @@ from typing import Any
 from django.conf import settings
 from django.core.mail import get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.db import DatabaseError
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from groupvote.outbox.letter import Letter, build_message
 from groupvote.outbox.mailbox import keep_in_mailbox
@@ -60,18 +61,31 @@ def send_due_mail() -> None:
 def _attempt(mail: Mail, connection: BaseEmailBackend) -> None:
     try:
         outcome = _send(mail, connection)
-    except DatabaseError:
+    except (InterfaceError, OperationalError):
         raise  # Nothing can be recorded now; the mail is taken up again when its lease lapses.
     except OSError as error:  # Every SMTP, TLS and socket error is one.
         _hang_up(connection)
-        cause, permanent = _explain(error)
+        cause, permanent = explain_failure(error)
         logger.warning("Mail %s was not sent: %s", mail, cause)
         mail.fail(cause, most_attempts=0 if permanent else MOST_ATTEMPTS)
     except Exception:
         logger.exception("Mail %s could not be composed", mail)
         mail.fail(traceback.format_exc(), most_attempts=3)
     else:
-        mail.finish(arguments={}, **outcome)  # The arguments may hold a sign-in code.
+        _record(mail, outcome)
+
+
+def _record(mail: Mail, outcome: dict[str, Any]) -> None:
+    """Wait out a restart of the database, since a mail that is not recorded is sent again."""
+    give_up_at = time.monotonic() + LEASE.total_seconds()
+    while True:
+        try:
+            return mail.finish(arguments={}, **outcome)  # The arguments may hold a sign-in code.
+        except (InterfaceError, OperationalError):
+            if time.monotonic() > give_up_at:
+                raise
+            close_old_connections()
+            time.sleep(0.2)
 
 
 def _send(mail: Mail, connection: BaseEmailBackend) -> dict[str, Any]:
@@ -87,7 +101,7 @@ def _send(mail: Mail, connection: BaseEmailBackend) -> dict[str, Any]:
     return {"subject": message.subject[:300], "kept_locally": settings.MAIL_IS_LOCAL}
 
 
-def _explain(error: OSError) -> tuple[str, bool]:
+def explain_failure(error: OSError) -> tuple[str, bool]:
     """The cause, and whether it is permanent. A refused login or sender can still be mended."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         code, reply = next(iter(error.recipients.values()))

@@ -1,32 +1,23 @@
 """Tells the other processes, through Redis, which event changed. A lost message only delays."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Callable
-from functools import cache
 
 import redis
 import redis.asyncio
 from django.conf import settings
 
-logger = logging.getLogger(__name__)
+from groupvote.common.outage import redis_client, redis_outage
 
 CHANNEL = "groupvote:changed"
 RECONNECT_SECONDS = 1
 THIS_PROCESS = secrets.token_hex(4)
 
 
-@cache
-def _client() -> redis.Redis:
-    return redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=0.5, socket_timeout=0.5)
-
-
 def publish(event_id: int) -> None:
-    try:
-        _client().publish(CHANNEL, f"{THIS_PROCESS} {event_id}")
-    except redis.RedisError as error:
-        logger.warning("Redis is down, so other processes hear of changes late: %s", error)
+    message = f"{THIS_PROCESS} {event_id}"
+    redis_outage.attempt_or_skip(lambda: redis_client().publish(CHANNEL, message))
 
 
 async def listen(on_change: Callable[[int], None]) -> None:

@@ -1,0 +1,120 @@
+"""Request bodies are gathered on the event loop, so a slow sender holds no page thread."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from functools import cache
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from channels.auth import get_user
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import parse_cookie
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from groupvote.common.locales import locale_asked_for
+from groupvote.places.admin import UPLOAD_MOST_BYTES
+from groupvote.places.views import LIST_MOST_BYTES
+
+Application = Callable[[Any, Any, Any], Awaitable[None]]
+Headers = dict[bytes, bytes]
+
+MOST_BYTES = 2**20
+CHUNK_BYTES = 2**16
+SILENCE_SECONDS = 60
+
+
+class TooLargeError(Exception):
+    pass
+
+
+def gather_bodies(pages: Application) -> Application:
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        headers = dict(scope["headers"])
+        if b"content-length" not in headers and b"transfer-encoding" not in headers:
+            return await pages(scope, receive, send)
+        upload_bytes = await _upload_allowance(scope["path"], headers)
+        most = MOST_BYTES + upload_bytes
+        with SpooledTemporaryFile(CHUNK_BYTES) as body:
+            try:
+                if int(headers.get(b"content-length", 0)) > most:
+                    raise TooLargeError
+                await _gather(receive, body, most)
+            except TooLargeError:
+                reply = _too_large(scope["path"], headers, upload_bytes or most)
+                return await _answer(send, 413, *reply)
+            except TimeoutError:
+                return await _answer(send, 408, "text/plain", "")
+            except ConnectionError:  # Half a request must not be taken for a whole one.
+                return None
+            return await _replay(pages, scope, body, send)
+
+    return application
+
+
+@cache
+def _uploads() -> dict[str, tuple[int, str]]:
+    """By path: the largest file, and what its sender must be."""
+    return {
+        reverse("places:mine"): (LIST_MOST_BYTES, "is_authenticated"),
+        reverse("admin:places_place_import"): (UPLOAD_MOST_BYTES, "is_staff"),
+    }
+
+
+async def _upload_allowance(path: str, headers: Headers) -> int:
+    if path not in _uploads():
+        return 0
+    most, entitlement = _uploads()[path]
+    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
+    sender = await get_user({"session": SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))})
+    return most if getattr(sender, entitlement) else 0
+
+
+async def _gather(receive: Any, body: IO[bytes], most: int) -> None:
+    while True:
+        async with asyncio.timeout(SILENCE_SECONDS):
+            message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ConnectionError
+        body.write(message.get("body", b""))
+        if body.tell() > most:
+            raise TooLargeError
+        if not message.get("more_body"):
+            return
+
+
+async def _replay(pages: Application, scope: Any, body: IO[bytes], send: Any) -> None:
+    length = body.tell()
+    body.seek(0)
+
+    async def receive() -> dict[str, object]:
+        chunk = body.read(CHUNK_BYTES)
+        return {"type": "http.request", "body": chunk, "more_body": body.tell() < length}
+
+    # Django reads only as much as Content-Length says, and a chunked request has none.
+    framing = (b"content-length", b"transfer-encoding")
+    headers = [header for header in scope["headers"] if header[0] not in framing]
+    await pages(
+        {**scope, "headers": [*headers, (b"content-length", b"%d" % length)]}, receive, send
+    )
+
+
+def _too_large(path: str, headers: Headers, most: int) -> tuple[str, str]:
+    languages = headers.get(b"accept-language", b"").decode("latin-1")
+    with translation.override(locale_asked_for(languages)):
+        reason = _("The most that can be sent here is %(most)d MB.") % {"most": most // 2**20}
+        if path.startswith(f"{settings.PUBLIC_PATH}api/"):
+            return "application/json", json.dumps({"detail": reason})
+        context = {"reason": reason, "home_url": settings.PUBLIC_PATH}
+        return "text/html; charset=utf-8", render_to_string("413.html", context)
+
+
+async def _answer(send: Any, status: int, content_type: str, text: str) -> None:
+    body = text.encode()
+    headers = [(b"content-type", content_type.encode()), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
