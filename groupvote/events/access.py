@@ -18,7 +18,7 @@ def participations(person: Person) -> ParticipantQuerySet:
 
 def participant_in(event_id: int, person: Person) -> Participant:
     """Outsiders get a 404, and so never learn that the event exists."""
-    participant = get_object_or_404(participations(person), event=event_id)
+    participant = get_object_or_404(participations(person), event__pk=event_id)
     participant.person = person
     return participant
 
