@@ -62,7 +62,7 @@ class BoardSocket(AsyncWebsocketConsumer):
         person = self.scope["user"]
         if not isinstance(person, Person):
             return None
-        return participations(person).filter(event=route["event_id"]).first()
+        return participations(person).filter(event__pk=route["event_id"]).first()
 
 
 def _is_own_origin(headers: dict[str, str]) -> bool:
