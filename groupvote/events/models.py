@@ -41,7 +41,7 @@ class Status(models.TextChoices):
 def validate_zone(name: str) -> None:
     try:
         ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError, TypeError):
         raise ValidationError(_("Give a time zone by its name, such as Europe/Helsinki.")) from None
 
 
