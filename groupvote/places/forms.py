@@ -82,7 +82,7 @@ class WhereForm(PointForm):
 def _zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
-    except (ValueError, OSError, ZoneInfoNotFoundError):
+    except (ValueError, OSError, TypeError, ZoneInfoNotFoundError):
         return "UTC"
 
 
