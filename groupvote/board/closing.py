@@ -1,5 +1,7 @@
 """Ending the vote, announcing the result, and undoing either."""
 
+from datetime import UTC
+
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,6 +11,7 @@ from groupvote.common.errors import ConflictError, RefusalError
 from groupvote.events.access import require_status
 from groupvote.events.clockwork import set_timers
 from groupvote.events.models import Event, Option, Participant, Status
+from groupvote.events.options import offer_own_time
 from groupvote.events.versions import changing
 from groupvote.invitations.mailing import mail_participants
 from groupvote.voting.tally import Ranking
@@ -35,11 +38,12 @@ def close_event(
         board = read_board(event)
         event.chosen_place = _choose(board.places, option_id, field="option")
         if board.times.order or time_id is not None:
-            event.starts_at = _choose(board.times, time_id, field="time").start
+            event.starts_at = _choose(board.times, time_id, field="time").start.astimezone(UTC)
         event.status = Status.CLOSED
         event.decision_note = note
         event.closed_at = event.news_told_at = now = timezone.now()
         event.calendar_sequence += 1
+        event.chat_told_version = event.version  # The decision carries the chat so far.
         set_timers(event)
         mail_participants(event.participants.present(), "decision", closed_at=now.isoformat())
 
@@ -63,11 +67,12 @@ def reopen_event(event: Event) -> None:
         if event.sent_at is None:
             event.status = Status.DRAFT
             return
-        if event.deadline and event.deadline <= timezone.now():
+        if event.deadline and not timezone.now() < event.deadline <= event.starts_at:
             event.deadline = None
         guests_were_told = event.status != Status.ENDED
         event.status = Status.OPEN
         event.chosen_place = event.closed_at = None
+        offer_own_time(event)
         set_timers(event)
         if guests_were_told:
             mail_participants(event.participants.coming(), "reopened")

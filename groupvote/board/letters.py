@@ -10,6 +10,7 @@ from groupvote.board.wording import chat_lines, head_count_sentence, result_sent
 from groupvote.chat.conversation import latest_messages
 from groupvote.common.links import public_link
 from groupvote.events.models import Participant, Status
+from groupvote.events.planning import host_of
 from groupvote.invitations.letters import (
     OPTIONS_IN_A_MAIL,
     deadline_sentence,
@@ -17,6 +18,7 @@ from groupvote.invitations.letters import (
     place_credit,
     vote_button,
     when_and_where,
+    why_invited,
 )
 from groupvote.invitations.links import personal_link
 from groupvote.invitations.mailing import event_letter
@@ -26,12 +28,14 @@ MESSAGES_IN_A_MAIL = 30
 
 
 @event_letter("decision")
-def decision(reader: Participant, closed_at: str) -> Letter | None:
+def decision(reader: Participant, closed_at: str, invited: bool = False) -> Letter | None:
     board = current_board(reader.event)
     event, chosen = board.event, board.chosen_place
     if not chosen or not chosen.place or event.closed_at != datetime.fromisoformat(closed_at):
         return None
     paragraphs = [result_sentence(board), head_count_sentence(board)]
+    if invited:
+        paragraphs.insert(0, _("%(host)s has invited you.") % {"host": host_of(event).name})
     if reader.is_organiser and chosen.place.phone:
         paragraphs.append(_("To book a table, ring %(phone)s.") % {"phone": chosen.place.phone})
     return Letter(
@@ -47,6 +51,7 @@ def decision(reader: Participant, closed_at: str) -> Letter | None:
             Section(_("From the chat"), chat_lines(board, board.messages[-MESSAGES_IN_A_MAIL:])),
         ],
         credit=place_credit(board.options),
+        reason=why_invited(reader) if invited else "",
         calendar=_invitation_to_calendar(board, reader),
     )
 

@@ -7,10 +7,11 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from groupvote.chat.models import Message
-from groupvote.events.models import Event
+from groupvote.events.models import Event, Option, Participant
 from groupvote.events.planning import delete_event, strangers
 from groupvote.events.versions import changing, reshape
 from groupvote.invitations.models import DailyCount
@@ -23,8 +24,13 @@ UNUSED_ADDRESS_LIFE = timedelta(days=7)
 
 
 def collect_personal_data(person: Person) -> dict[str, Any]:
-    option = ["option__place__name", "option__starts_at"]
-    data = {
+    votes = Vote.objects.filter(participant__person=person).order_by("pk")
+    reviews = Review.objects.filter(participant__person=person).order_by("pk")
+    voted_on = Option.objects.filter(
+        Q(pk__in=votes.values("option")) | Q(pk__in=reviews.values("option"))
+    )
+    labels = {each.pk: each.label for each in voted_on.select_related("event", "place__yelp")}
+    data: dict[str, Any] = {
         "email": person.email,
         "name": person.name,
         "locale": person.locale,
@@ -40,17 +46,19 @@ def collect_personal_data(person: Person) -> dict[str, Any]:
                 "declined": entry.declined,
                 "plus_ones": entry.plus_ones,
                 "tastes": asdict(entry.tastes),
+                "muted": entry.muted,
+                "wants_digest": entry.wants_digest,
             }
             for entry in person.participations.select_related("event").order_by("pk")
         ],
-        "votes": list(
-            Vote.objects.filter(participant__person=person)
-            .order_by("pk")
-            .values("event", *option, "value", "is_veto", "reason", "created_at")
-        ),
-        "reviews": list(
-            Review.objects.filter(participant__person=person).values(*option, "value", "created_at")
-        ),
+        "votes": [
+            {**vote, "option": labels[vote["option"]]}
+            for vote in votes.values("event", "option", "value", "is_veto", "reason", "created_at")
+        ],
+        "reviews": [
+            {**review, "option": labels[review["option"]]}
+            for review in reviews.values("option", "value", "created_at")
+        ],
         "messages": list(
             Message.objects.filter(author__person=person)
             .order_by("pk")
@@ -60,7 +68,8 @@ def collect_personal_data(person: Person) -> dict[str, Any]:
         "places": list(person.places.values("name", "address", "latitude", "longitude", "link")),
         "mail": list(Mail.objects.filter(to=person.email).values("subject", "created_at")),
     }
-    for _receiver, more in personal_data_requested.send(Person, person=person):
+    answers: list[tuple[object, Any]] = personal_data_requested.send(Person, person=person)
+    for _receiver, more in answers:
         data |= more
     return data
 
@@ -77,6 +86,7 @@ def delete_person(person: Person) -> None:
             delete_event(event)
     shared = list(person.participations.values_list("event", flat=True))
     Mail.objects.filter(to=person.email).delete()
+    Participant.objects.filter(unconfirmed_email=person.email).update(unconfirmed_email="")
     person.delete()
     reshape(Event.objects.filter(pk__in=shared))
 
@@ -85,8 +95,8 @@ def forget_old_data() -> None:
     now = timezone.now()
     if settings.RETENTION_DAYS:
         old = Event.objects.filter(starts_at__lt=now - timedelta(days=settings.RETENTION_DAYS))
-        for event_id in list(old.values_list("pk", flat=True)):
-            delete_event(Event.objects.get(pk=event_id))
+        while event := old.first():
+            delete_event(event)
     strangers().filter(created_at__lt=now - UNUSED_ADDRESS_LIFE).delete()
     DailyCount.objects.filter(day__lt=now - UNUSED_ADDRESS_LIFE).delete()
     Session.objects.filter(expire_date__lt=now).delete()

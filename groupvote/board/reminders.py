@@ -18,17 +18,19 @@ BETWEEN_NUDGES = timedelta(hours=1)
 
 
 def remind(event: Event) -> None:
-    """The one automatic reminder, however often this runs. A nudge stands in for it."""
+    """The one automatic reminder, however often this runs. A recent nudge stands in for it."""
     with locked(event):
-        if event.takes_votes and event.reminded_at is None:
+        if event.takes_votes and event.reminded_at is None and not _was_just_reminded(event):
+            event.reminded_at = timezone.now()
             _mail_those_with_votes_to_cast(event)
 
 
 def nudge(event: Event, sender: Person) -> int:
     with locked(event):
         require_voting(event)
-        if event.reminded_at and timezone.now() - event.reminded_at < BETWEEN_NUDGES:
+        if _was_just_reminded(event):
             raise TooManyError("nudge", _("They were reminded within the last hour."))
+        event.nudged_at = timezone.now()
         reminded = _mail_those_with_votes_to_cast(event, but=sender)
         spend_quota(sender, reminded, field="nudge")
     return reminded
@@ -39,8 +41,11 @@ def check_answers(event: Event) -> None:
         if event.status != Status.OPEN or event.all_answered_at:
             return
         board = read_board(event)
-        guests = [each for each in board.participants if not each.is_organiser]
-        if guests and all(each.is_organiser for each in board.waiting_for):
+        # With a share link alone, nobody knows how many "everyone" is.
+        invited = [
+            each for each in board.participants if not (each.is_organiser or each.joined_by_link)
+        ]
+        if invited and all(each.is_organiser for each in board.waiting_for):
             event.all_answered_at = timezone.now()
             mail_participants(organisers_of(event), "all_answered")
 
@@ -64,8 +69,12 @@ def send_digest(event: Event) -> None:
             mail_participants(readers, "digest", after=told, up_to=event.version)
 
 
+def _was_just_reminded(event: Event) -> bool:
+    since = timezone.now() - BETWEEN_NUDGES
+    return any(moment and moment > since for moment in (event.reminded_at, event.nudged_at))
+
+
 def _mail_those_with_votes_to_cast(event: Event, but: Person | None = None) -> int:
     tally = read_board(event).tally
     late = event.participants.filter(pk__in=filter(tally.has_votes_to_cast, tally.voter_ids))
-    event.reminded_at = timezone.now()
     return mail_participants(late.exclude(person=but) if but else late, "reminder")

@@ -1,4 +1,4 @@
-"""A dinner to look around in, with friends who plainly do not exist. It sends no mail."""
+"""A dinner to look around in, with friends who plainly do not exist."""
 
 from datetime import timedelta
 

@@ -19,7 +19,7 @@ NAMES_IN_A_CHAT_POST = 10
 def result_sentence(board: Board) -> str:
     chosen = board.chosen_place
     address = chosen.place.display_address if chosen and chosen.place else ""
-    where = ", ".join(filter(None, [chosen and chosen.label, address]))
+    where = ", ".join(filter(None, [chosen.label if chosen else "", address]))
     return _("We are going to %(where)s on %(when)s.") % {
         "where": where,
         "when": format_full(board.event.start),

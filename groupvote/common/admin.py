@@ -14,7 +14,7 @@ admin.site.site_header = admin.site.site_title = "Groupvote"
 class CappedPaginator(Paginator[Row]):
     """Counts no further than anyone would page, so a list costs the same at any table size."""
 
-    object_list: QuerySet[Row]  # type: ignore[assignment]
+    object_list: QuerySet[Row]
     MOST_ROWS = 5000
 
     @cached_property

@@ -1,9 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
 
 from groupvote.common.errors import RefusalError
 from groupvote.common.text import tidy_line, tidy_text
@@ -32,6 +33,16 @@ class Chips(forms.RadioSelect):
 
 class MultipleChips(forms.CheckboxSelectMultiple):
     template_name = "forms/chips.html"
+
+
+def offer(field: forms.Field, choices: Iterable[tuple[object, str]]) -> None:
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. Unlike `request.POST or None`, an empty POST still binds the form."""
+    return request.POST if request.method == "POST" else None
 
 
 @contextmanager

@@ -52,7 +52,11 @@ def format_moment(when: datetime) -> str:
 
 def format_zone(when: datetime) -> str:
     """Helsinki Time"""
-    return dates.get_timezone_location(when, locale=current_locale())
+    locale, zone = current_locale(), str(when.tzinfo)
+    if "/" not in zone or zone.startswith("Etc/"):  # Such as UTC, which has no city.
+        return dates.get_timezone_name(when, locale=locale)
+    city = dates.get_timezone_location(when, locale=locale, return_city=True)
+    return str(locale.zone_formats["region"] % city)
 
 
 def format_full(when: datetime) -> str:

@@ -4,14 +4,15 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from groupvote.common.admin import LargeTableAdmin, Row
-from groupvote.events.clockwork import set_timers
+from groupvote.common.admin import Row
+from groupvote.events.clockwork import announcing_edits
 from groupvote.events.models import Circle, Event, Member, Option, Participant
 from groupvote.events.planning import delete_event
 from groupvote.events.versions import changing, reshape
+from groupvote.people.admin import TastesAdmin
 
 
-class EventPartAdmin(LargeTableAdmin[Row]):
+class EventPartAdmin(TastesAdmin[Row]):
     """For rows with an `event`, whose open pages must hear of each change."""
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
@@ -31,7 +32,7 @@ class EventPartAdmin(LargeTableAdmin[Row]):
 
 
 @admin.register(Event)
-class EventAdmin(LargeTableAdmin[Event]):
+class EventAdmin(TastesAdmin[Event]):
     list_display = ["title", "organiser", "status", "category", "starts_at", "timezone"]
     list_select_related = ["organiser"]
     list_filter = ["status", "category", "hide_votes"]
@@ -52,10 +53,9 @@ class EventAdmin(LargeTableAdmin[Event]):
         return False
 
     def save_model(self, request: HttpRequest, obj: Event, form: Any, change: bool) -> None:
-        with changing(obj):
+        with changing(obj), announcing_edits(obj):  # The lock reloads it, so set them again.
             for name in form.changed_data:
                 setattr(obj, name, form.cleaned_data[name])
-            set_timers(obj)
 
     def delete_model(self, request: HttpRequest, obj: Event) -> None:
         delete_event(obj)
@@ -80,21 +80,21 @@ class OptionAdmin(EventPartAdmin[Option]):
     list_select_related = ["event", "place__yelp"]
     list_filter = [("place", admin.EmptyFieldListFilter)]
     search_fields = ["name", "place__name", "event__title"]
-    readonly_fields = ["event", "place", "added_by"]
+    readonly_fields = ["event", "place", "starts_at", "added_by"]
 
 
 @admin.register(Circle)
-class CircleAdmin(LargeTableAdmin[Circle]):
+class CircleAdmin(TastesAdmin[Circle]):
     list_display = ["title", "owner", "repeat", "next_meal_at"]
     list_select_related = ["owner"]
     list_filter = ["repeat"]
     search_fields = ["title", "owner__email"]
     raw_id_fields = ["owner", "places"]
-    readonly_fields = ["repeat", "next_meal_at"]
+    readonly_fields = ["repeat", "next_meal_at", "opens_hours_before", "closes_hours_before"]
 
 
 @admin.register(Member)
-class MemberAdmin(LargeTableAdmin[Member]):
+class MemberAdmin(TastesAdmin[Member]):
     list_display = ["name", "person", "circle", "has_left"]
     list_select_related = ["person", "circle"]
     list_filter = ["has_left"]

@@ -9,10 +9,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from groupvote.common.errors import ConflictError, RefusalError, refused_as
+from groupvote.common.limits import RateLimit
 from groupvote.events.access import require_account
-from groupvote.events.guests import check_room
-from groupvote.events.local_time import WEEK, same_time_in_a_later_week, upcoming, wall_clock_of
-from groupvote.events.models import Circle, Event, Member, Repeat
+from groupvote.events.guests import as_invitees, check_room
+from groupvote.events.local_time import (
+    WEEK,
+    moment_of,
+    same_time_in_a_later_week,
+    upcoming,
+    wall_clock_of,
+)
+from groupvote.events.models import LIVE, Circle, Event, Member, Repeat
 from groupvote.events.options import MOST_OPTIONS
 from groupvote.events.planning import create_event, outing_of
 from groupvote.events.versions import changing
@@ -23,13 +30,16 @@ from groupvote.places.models import Place
 from groupvote.places.typed import place_from_text
 
 MOST_HOURS_BEFORE = 6 * 24
+NEW_CIRCLES = RateLimit("circles", count=100, seconds=24 * 3600)
+USUAL_HOURS = {"breakfast": 8, "lunch": 12, "coffee": 15, "dinner": 19, "drinks": 18}
 
 
 @transaction.atomic
 def create_circle(owner: Person, *, members: Sequence[Invitee] = (), **details: Any) -> Circle:
     require_account(owner)
+    NEW_CIRCLES.spend(owner.pk, field="title")
     circle = Circle.objects.create(owner=owner, **details)
-    add_members(circle, [Invitee(owner.email or "", owner.display_name), *members])
+    add_members(circle, [Invitee(owner.email or "", owner.display_name), *members], field="members")
     return circle
 
 
@@ -38,8 +48,7 @@ def save_as_circle(event: Event, owner: Person) -> Circle:
     with changing(event):
         if event.circle_id:
             raise ConflictError("circle", _("This event already belongs to a circle."))
-        guests = event.participants.present().exclude(person__email=None)
-        members = [Invitee(*row) for row in guests.values_list("person__email", "name")]
+        members = as_invitees(event.participants.present())
         event.circle = circle = create_circle(owner, members=members, **outing_of(event))
     return circle
 
@@ -50,13 +59,16 @@ def edit_circle(circle: Circle, **details: Any) -> None:
     for name, value in details.items():
         setattr(circle, name, value)
     if next_meal:  # Lunch stays at noon if the circle moves to another zone.
-        circle.next_meal_at = next_meal.replace(tzinfo=circle.local(next_meal).tzinfo)
+        circle.next_meal_at = moment_of(next_meal, circle.timezone)
     _save_and_schedule(circle)
 
 
 @transaction.atomic
-def add_members(circle: Circle, invitees: Sequence[Invitee]) -> None:
-    check_room(circle.members.count() + len(invitees), field="members")
+def add_members(circle: Circle, invitees: Sequence[Invitee], *, field: str = "invitees") -> None:
+    known = circle.members.values_list("person__email", "has_left")
+    staying = {email for email, has_left in known if not has_left}
+    new = {invitee.email for invitee in invitees} - {email for email, _has_left in known}
+    check_room(len(staying) + len(new), field=field)
     people = Person.objects.for_addresses([invitee.email for invitee in invitees])
     Member.objects.bulk_create(
         [Member(circle=circle, person=people[email], name=name) for email, name in invitees],
@@ -67,7 +79,8 @@ def add_members(circle: Circle, invitees: Sequence[Invitee]) -> None:
 def remove_member(member: Member) -> None:
     if member.person_id == member.circle.owner_id:
         raise RefusalError("member", _("Whoever made the circle stays in it."))
-    member.delete()
+    if not member.has_left:  # Their row is what stops them being added again.
+        member.delete()
 
 
 def leave_circle(circle: Circle, person: Person) -> None:
@@ -88,10 +101,11 @@ def add_circle_place(circle: Circle, text: str) -> Place:
 @transaction.atomic
 def plan_with_circle(circle: Circle) -> Event:
     """A draft for the circle as it is today, a week on from its last meal."""
-    last = circle.events.order_by("-starts_at").first()
-    evening = circle.local(timezone.now()).replace(hour=19, minute=0, second=0, microsecond=0)
-    previous = circle.local(last.starts_at) if last else evening - WEEK + timedelta(days=1)
-    return _draft(circle, same_time_in_a_later_week(previous, after=timezone.now()))
+    now = circle.local(timezone.now())
+    if last := circle.events.exclude(sent_at=None).order_by("-starts_at").first():
+        return _draft(circle, same_time_in_a_later_week(circle.local(last.starts_at), after=now))
+    today = now.replace(hour=USUAL_HOURS[circle.category], minute=0, second=0, microsecond=0)
+    return _draft(circle, today + timedelta(days=1))
 
 
 @transaction.atomic
@@ -157,19 +171,20 @@ def draft_weekly_meal(circle_id: int) -> Event | None:
     if meal - timedelta(hours=circle.opens_hours_before) <= timezone.now():
         closes = meal - timedelta(hours=circle.closes_hours_before)
         deadline = wall_clock_of(closes, circle.timezone)
-        event = _draft(circle, meal, deadline=deadline, announce_at_deadline=True, quiet=True)
+        # Saving the series again must not invite everyone to the same meal twice.
+        if not circle.events.filter(starts_at=meal, status__in=LIVE).exists():
+            event = _draft(circle, meal, deadline=deadline, announce_at_deadline=True, quiet=True)
         circle.next_meal_at = meal + WEEK
     _save_and_schedule(circle)
     return event
 
 
 def _draft(circle: Circle, start: datetime, **details: Any) -> Event:
-    members = circle.members.filter(has_left=False).values_list("person__email", "name")
     return create_event(
         circle.owner,
         circle=circle,
         starts_at=wall_clock_of(start, circle.timezone),
-        invitees=[Invitee(*row) for row in members],
+        invitees=as_invitees(circle.members.filter(has_left=False)),
         **outing_of(circle),
         **details,
     )

@@ -1,5 +1,7 @@
 """What an event sets in motion for later. The outbox finds each handler, in `board`, by name."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -14,6 +16,8 @@ DIGEST_DELAY = timedelta(minutes=30)
 ALL_ANSWERED_DELAY = timedelta(minutes=1)
 REMIND_BEFORE = timedelta(hours=24)
 SOONEST_REMINDER = timedelta(minutes=30)
+# A change to one of these is news to the guests.
+ANNOUNCED_FIELDS = ("title", "starts_at", "timezone", "location", "note", "deadline")
 
 
 def set_timers(event: Event) -> None:
@@ -30,6 +34,24 @@ def set_timers(event: Event) -> None:
         _enqueue("remind", event, end - lead)
 
 
+@contextmanager
+def announcing_edits(event: Event) -> Iterator[None]:
+    """While `changing` the event: tell the guests what the block changes, and move the timers."""
+    before = [getattr(event, name) for name in ANNOUNCED_FIELDS]
+    yield
+    if before != [getattr(event, name) for name in ANNOUNCED_FIELDS]:
+        announce_edit(event)
+        set_timers(event)
+
+
+def announce_edit(event: Event) -> None:
+    if event.sent_at:
+        event.edited_at = timezone.now()
+        if event.status == Status.CLOSED:
+            event.calendar_sequence += 1
+        tell_news_soon(event)
+
+
 def tell_news_soon(event: Event) -> None:
     if event.status == Status.CLOSED or (event.sent_at and not event.quiet):
         _enqueue("tell_news", event, timezone.now() + NEWS_DELAY)
@@ -41,7 +63,7 @@ def send_digest_soon(event: Event) -> None:
 
 
 def check_answers_soon(event: Event) -> None:
-    if not event.quiet and not event.all_answered_at:
+    if event.status == Status.OPEN and not event.quiet and not event.all_answered_at:
         _enqueue("check_answers", event, timezone.now() + ALL_ANSWERED_DELAY)
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from uuid import uuid4
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from groupvote.common.errors import RefusalError
 from groupvote.events.clockwork import check_answers_soon
-from groupvote.events.models import Event, Member, Participant, Status
+from groupvote.events.models import Event, Member, Participant
 from groupvote.events.versions import changing
 from groupvote.people.accounts import state_tastes
 from groupvote.people.addresses import Invitee
@@ -35,12 +35,23 @@ def add_guests(event: Event, invitees: Sequence[Invitee]) -> list[Participant]:
     for guest in returning:
         guest.removed_at = guest.invited_at = None
         guest.save(update_fields=["removed_at", "invited_at"])
-    shared_needs = dict(event.circle.members.values_list("person", "needs")) if event.circle else {}
+    shared_needs = needs_shared_with_circle(event)
     return returning + Participant.objects.bulk_create(
         Participant(event=event, person_id=pk, name=name, needs=shared_needs.get(pk, []))
         for pk, name in names.items()
         if pk not in known
     )
+
+
+def needs_shared_with_circle(event: Event) -> dict[int, list[str]]:
+    """By person."""
+    return dict(event.circle.members.values_list("person", "needs")) if event.circle else {}
+
+
+def as_invitees(people: QuerySet[Participant] | QuerySet[Member]) -> list[Invitee]:
+    """Those who have an address, under the names that they go by here."""
+    rows = people.order_by("pk").values_list("person__email", "name")
+    return [Invitee(email, name) for email, name in rows if email]
 
 
 def check_room(people: int, *, field: str) -> None:
@@ -53,10 +64,15 @@ def remove_guest(guest: Participant) -> None:
     event = guest.event
     with changing(event):
         refuse_if_host(guest)
-        _update(guest, removed_at=timezone.now(), is_organiser=False, link_key=uuid4())
+        take_off(guest)
         if event.guest_of_honour_id == guest.pk:
             event.guest_of_honour = None
         check_answers_soon(event)
+
+
+def take_off(guest: Participant) -> None:
+    """Call it while `changing` the event."""
+    _update(guest, removed_at=timezone.now(), is_organiser=False, link_key=uuid4())
 
 
 def set_co_organiser(guest: Participant, *, is_organiser: bool) -> None:
@@ -70,15 +86,24 @@ def set_co_organiser(guest: Participant, *, is_organiser: bool) -> None:
 
 
 def rename(participant: Participant, name: str) -> None:
+    """By themselves."""
     with changing(participant.event):
-        _update(participant, name=name)
+        _update(participant, name=name, chose_name=True)
+
+
+def rename_guest(guest: Participant, name: str, *, by: Participant) -> None:
+    """By an organiser, whose name for someone lasts until they choose their own."""
+    with changing(guest.event):
+        guest.refresh_from_db(fields=["chose_name"])
+        if guest.chose_name and guest != by:
+            raise RefusalError("name", _("They chose this name, so only they can change it."))
+        _update(guest, name=name)
 
 
 def answer_invitation(participant: Participant, *, declined: bool, plus_ones: int = 0) -> None:
     with changing(participant.event):
         _update(participant, declined=declined, plus_ones=0 if declined else plus_ones)
-        if participant.event.status == Status.OPEN:
-            check_answers_soon(participant.event)
+        check_answers_soon(participant.event)
 
 
 def share_tastes(participant: Participant, tastes: Tastes, *, with_circle: bool | None) -> None:
@@ -119,7 +144,7 @@ def friends_of(person: Person, limit: int) -> list[Invitee]:
     )
     shared = (
         Participant.objects.present()
-        .filter(event__in=recent, joined_by_link=False)
+        .filter(event__in=recent, person__email__isnull=False)
         .exclude(person=person)
         .values("person")
         .annotate(events=Count("pk"), latest=Max("pk"))

@@ -14,14 +14,18 @@ WEEK = timedelta(weeks=1)
 
 def upcoming(wall_clock: datetime, zone: str, *, field: str) -> datetime:
     """The moment meant, which must exist and lie ahead."""
-    moment = wall_clock.replace(tzinfo=ZoneInfo(zone))
+    moment = moment_of(wall_clock, zone)
     if moment <= timezone.now():
         raise RefusalError(field, _("That time has passed."))
     if moment > timezone.now() + FURTHEST_AHEAD:
         raise RefusalError(field, _("That is more than ten years away. Check the year."))
     if wall_clock_of(moment, zone) != wall_clock:
         raise RefusalError(field, _("The clocks go forward that night and skip this time."))
-    return moment
+    return moment.astimezone(UTC)  # Across zones, a time in a repeated hour equals no other.
+
+
+def moment_of(wall_clock: datetime, zone: str) -> datetime:
+    return wall_clock.replace(tzinfo=ZoneInfo(zone))
 
 
 def wall_clock_of(moment: datetime, zone: str) -> datetime:

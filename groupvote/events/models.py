@@ -38,6 +38,10 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled", _("Cancelled")
 
 
+# The guests have their links, and the event is on.
+LIVE = (Status.OPEN, Status.ENDED, Status.CLOSED)
+
+
 def validate_zone(name: str) -> None:
     try:
         ZoneInfo(name)
@@ -158,6 +162,7 @@ class Event(Outing):
     news_told_at = models.DateTimeField(null=True, editable=False)
     chat_told_version = models.PositiveIntegerField(default=0, editable=False)
     reminded_at = models.DateTimeField(null=True, editable=False)
+    nudged_at = models.DateTimeField(null=True, editable=False)
     all_answered_at = models.DateTimeField(null=True, editable=False)
     revealed_at = models.DateTimeField(null=True, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False, db_index=True)
@@ -210,6 +215,7 @@ class Participant(HasTastes):
     event = models.ForeignKey(Event, models.CASCADE, related_name="participants", db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="participations")
     name = models.CharField(max_length=NAME_LENGTH)
+    chose_name = models.BooleanField(default=False, help_text="No organiser can rename them.")
     is_organiser = models.BooleanField(default=False)
     link_key = models.UUIDField(default=uuid.uuid4, editable=False)
     joined_by_link = models.BooleanField(default=False)
@@ -241,6 +247,9 @@ class Kind(models.TextChoices):
 class OptionQuerySet(models.QuerySet["Option"]):
     def offered(self) -> Self:
         return self.filter(removed_at=None).select_related("place__yelp").order_by("pk")
+
+    def times(self) -> Self:
+        return self.filter(removed_at=None, place=None).order_by("starts_at")
 
 
 class Option(models.Model):

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from groupvote.common.errors import RefusalError, refused_as
 from groupvote.common.limits import RateLimit
 from groupvote.events.access import list_owners, require_status, require_voting
-from groupvote.events.clockwork import tell_news_soon
+from groupvote.events.clockwork import announce_edit, announcing_edits, tell_news_soon
 from groupvote.events.local_time import upcoming
-from groupvote.events.models import Option, Participant, Status
+from groupvote.events.models import Event, Option, Participant, Status
 from groupvote.events.versions import changing
 from groupvote.places.matching import same_place
 from groupvote.places.models import Place
@@ -47,6 +47,8 @@ def add_time(adder: Participant, wall_clock: datetime, *, field: str = "starts_a
     with changing(event):
         starts_at = upcoming(wall_clock, event.timezone, field=field)
         offered = _offered_with_room(adder)
+        if event.deadline and starts_at < event.deadline:
+            raise RefusalError(field, _("That is before voting ends. Move the deadline first."))
         times = {option.starts_at: option for option in offered if option.starts_at}
         for moment in [starts_at] if times else [event.starts_at, starts_at]:
             if moment not in times:
@@ -61,13 +63,34 @@ def rename_option(option: Option, name: str) -> None:
             raise RefusalError("name", _("A time has no name. Offer another time instead."))
         option.name = name
         option.save(update_fields=["name"])
+        if option.pk == option.event.chosen_place_id:
+            announce_edit(option.event)
 
 
 def remove_option(option: Option) -> None:
-    with changing(option.event):
-        require_status(option.event, Status.DRAFT, Status.OPEN, Status.ENDED)
+    event = option.event
+    with changing(event), announcing_edits(event):
+        require_status(event, Status.DRAFT, Status.OPEN, Status.ENDED)
         option.removed_at = timezone.now()
         option.save(update_fields=["removed_at"])
+        _settle_times(event)
+
+
+def offer_own_time(event: Event, *, instead_of: datetime | None = None) -> None:
+    """Where times are voted on, the event's own is one of them. Votes on another do not carry."""
+    times = event.options.times()
+    if times.exists() and not times.filter(starts_at=event.starts_at).exists():
+        times.filter(starts_at=instead_of).update(removed_at=timezone.now())
+        event.options.create(starts_at=event.starts_at)
+
+
+def _settle_times(event: Event) -> None:
+    """The event keeps to a time that is still offered, and the last one left needs no vote."""
+    times = [option.starts_at for option in event.options.times() if option.starts_at]
+    if times and event.starts_at not in times:
+        event.starts_at = times[0]
+    if len(times) == 1:
+        event.options.times().update(removed_at=timezone.now())
 
 
 def _places_open_to(adder: Participant) -> QuerySet[Place]:

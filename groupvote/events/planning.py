@@ -1,7 +1,7 @@
 """Making, editing and deleting events."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -12,12 +12,17 @@ from django.utils.translation import gettext as _
 from groupvote.common.errors import RefusalError
 from groupvote.common.limits import RateLimit
 from groupvote.events.access import require_account, require_status
-from groupvote.events.clockwork import set_timers, tell_news_soon
-from groupvote.events.guests import add_guests
-from groupvote.events.local_time import same_time_in_a_later_week, upcoming, wall_clock_of
-from groupvote.events.models import OUTING_FIELDS, Event, Outing, Participant, Status
-from groupvote.events.options import add_time
-from groupvote.events.versions import changing
+from groupvote.events.clockwork import announcing_edits
+from groupvote.events.guests import add_guests, as_invitees, needs_shared_with_circle
+from groupvote.events.local_time import (
+    moment_of,
+    same_time_in_a_later_week,
+    upcoming,
+    wall_clock_of,
+)
+from groupvote.events.models import LIVE, OUTING_FIELDS, Event, Member, Outing, Participant, Status
+from groupvote.events.options import add_time, offer_own_time
+from groupvote.events.versions import changing, reshape
 from groupvote.outbox.models import Mail
 from groupvote.people.addresses import Invitee
 from groupvote.people.models import Person
@@ -26,8 +31,7 @@ from groupvote.places.geo import Point
 from groupvote.places.towns import default_town
 
 NEW_EVENTS = RateLimit("events", count=500, seconds=24 * 3600)
-# A change to one of these is news to the guests.
-ANNOUNCED_FIELDS = ("title", "starts_at", "timezone", "location", "note", "deadline")
+DELETED_EVENT = "a deleted event"
 
 
 @transaction.atomic
@@ -46,10 +50,16 @@ def create_event(
     event = Event(organiser=organiser, **details)
     event.starts_at = upcoming(starts_at, event.timezone, field="starts_at")
     event.deadline = deadline and upcoming(deadline, event.timezone, field="deadline")
-    _check_deadline(event)
+    other_moments = [upcoming(each, event.timezone, field="other_times") for each in other_times]
+    _check_deadline(event, other_moments)
     event.save()
     host = event.participants.create(
-        person=organiser, name=organiser.display_name, is_organiser=True, locale=organiser.locale
+        person=organiser,
+        name=organiser.display_name,
+        chose_name=True,
+        is_organiser=True,
+        locale=organiser.locale,
+        needs=needs_shared_with_circle(event).get(organiser.pk, []),
     )
     add_guests(event, invitees)
     for wall_clock in other_times:
@@ -60,38 +70,31 @@ def create_event(
 
 def edit_event(event: Event, **details: Any) -> None:
     """Times are wall clocks, and stay as they read when the venue moves to another zone."""
-    with changing(event):
-        require_status(event, Status.DRAFT, Status.OPEN, Status.ENDED, Status.CLOSED)
+    with changing(event), announcing_edits(event):
+        require_status(event, Status.DRAFT, *LIVE)
         if event.sent_at and details.get("hide_votes", event.hide_votes) != event.hide_votes:
             raise RefusalError("hide_votes", _("This cannot be changed once voting has begun."))
         honoured = details.get("guest_of_honour_id")
         if honoured and not event.participants.present().filter(pk=honoured).exists():
             raise RefusalError("guest_of_honour", _("They are not in this event."))
-        announced = [getattr(event, name) for name in ANNOUNCED_FIELDS]
         _move_times(event, details)
         for name, value in details.items():
             setattr(event, name, value)
         if event.status in (Status.DRAFT, Status.OPEN):
-            _check_deadline(event)
-        if event.sent_at and announced != [getattr(event, name) for name in ANNOUNCED_FIELDS]:
-            event.edited_at = timezone.now()
-            if event.status == Status.CLOSED:
-                event.calendar_sequence += 1
-            tell_news_soon(event)
-        set_timers(event)
+            _check_deadline(event, [option.start for option in event.options.times()])
         _fill_catalogue(event)
 
 
 @transaction.atomic
 def plan_again(event: Event, organiser: Person) -> Event:
     """A draft for the same people, on the same weekday and at the same time."""
-    with_address = event.participants.present().exclude(person__email=None)
+    left = Member.objects.filter(circle=event.circle_id, has_left=True).values("person")
     start = same_time_in_a_later_week(event.start, after=timezone.now())
     return create_event(
         organiser,
         starts_at=wall_clock_of(start, event.timezone),
         circle=event.circle if event.circle and event.circle.owner == organiser else None,
-        invitees=[Invitee(*row) for row in with_address.values_list("person__email", "name")],
+        invitees=as_invitees(event.participants.present().exclude(person__in=left)),
         **outing_of(event),
     )
 
@@ -99,8 +102,13 @@ def plan_again(event: Event, organiser: Person) -> Event:
 @transaction.atomic
 def delete_event(event: Event) -> None:
     """Whole: its mail goes too, and so do guests of whom nothing else is known."""
+    reshape(Event.objects.filter(pk=event.pk))  # Takes the lock, and ends its open pages.
     guests = dict(event.participants.values_list("pk", "person"))
-    Mail.objects.filter(about__in=[mail_topic(pk) for pk in guests]).delete()
+    mail = Mail.objects.filter(about__in=[mail_topic(pk) for pk in guests])
+    # Blank stubs of the last day's stay, or deleting would reset each recipient's quota.
+    lately = mail.filter(created_at__gt=timezone.now() - timedelta(days=1), kept_locally=False)
+    lately.exclude(subject="").update(about=DELETED_EVENT, subject=DELETED_EVENT)
+    mail.delete()
     event.delete()
     strangers().filter(pk__in=guests.values()).delete()
 
@@ -138,23 +146,25 @@ def host_of(event: Event) -> Participant:
 
 def _move_times(event: Event, details: dict[str, Any]) -> None:
     old_zone, zone = event.timezone, details.get("timezone", event.timezone)
-    offered = list(event.options.offered().filter(place=None))
-    old_start = event.starts_at
+    old_start = wall_clock_of(event.starts_at, old_zone)
     for name in ("starts_at", "deadline"):
         moment = getattr(event, name)
         before = moment and wall_clock_of(moment, old_zone)
         after = details.pop(name, before)
-        if (after, zone) != (before, old_zone):
+        if after != before:
             setattr(event, name, after and upcoming(after, zone, field=name))
+        elif after and zone != old_zone:
+            setattr(event, name, moment_of(after, zone))
     if zone != old_zone:
-        for option in offered:
-            wall_clock = wall_clock_of(option.starts_at or old_start, old_zone)
-            option.starts_at = upcoming(wall_clock, zone, field="starts_at")
+        for option in event.options.times():
+            option.starts_at = moment_of(wall_clock_of(option.start, old_zone), zone)
             option.save(update_fields=["starts_at"])
+    if event.status != Status.CLOSED:  # A decided event's ballot is history.
+        offer_own_time(event, instead_of=moment_of(old_start, zone))
 
 
-def _check_deadline(event: Event) -> None:
-    if event.deadline and event.deadline > event.starts_at:
+def _check_deadline(event: Event, other_times: list[datetime]) -> None:
+    if event.deadline and event.deadline > min([event.starts_at, *other_times]):
         raise RefusalError("deadline", _("Voting must end before the meal starts."))
 
 

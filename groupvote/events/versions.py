@@ -8,7 +8,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.dispatch import Signal, receiver
+from django.utils.translation import gettext
 
+from groupvote.common.errors import ConflictError
 from groupvote.events.models import Event, Option
 from groupvote.places.signals import places_changed
 
@@ -21,12 +23,21 @@ def locked(event: Event) -> Iterator[None]:
     """Lock and reload the event; afterwards save the fields that the block changed on it.
 
     Use it alone only for bookkeeping that no page shows. A nested block reloads the event too, so
-    set fields after it.
+    set fields after it. If the block fails, the event is as it was, in memory too: a page that is
+    shown after a refusal must not be cached under a version that was rolled back.
     """
     with transaction.atomic():
-        event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+        try:
+            event.refresh_from_db(from_queryset=Event.objects.select_for_update(no_key=True))
+        except Event.DoesNotExist:
+            raise ConflictError("status", gettext("The event was deleted.")) from None
         before = _columns(event)
-        yield
+        try:
+            yield
+        except BaseException:
+            for name, value in before.items():
+                setattr(event, name, value)
+            raise
         changed = {name: value for name, value in _columns(event).items() if value != before[name]}
         if changed:
             Event.objects.filter(pk=event.pk).update(**changed)

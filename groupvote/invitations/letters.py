@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 
 from groupvote.common.links import public_link
 from groupvote.common.locales import format_full
-from groupvote.events.models import Event, Option, Participant, Status
+from groupvote.events.models import LIVE, Event, Option, Participant, Status
 from groupvote.events.planning import host_of
 from groupvote.invitations.links import address_token, personal_link
 from groupvote.invitations.mailing import event_letter, locale_of
-from groupvote.invitations.sending import LIVE
 from groupvote.outbox.letter import Letter, Line, Link, Section
 from groupvote.outbox.mail import composes
+from groupvote.people.models import Person
 
 OPTIONS_IN_A_MAIL = 12
 LINKS_IN_A_MAIL = 10
@@ -30,7 +30,7 @@ def invitation(reader: Participant) -> Letter | None:
             heading=event.title,
             paragraphs=[_("%(host)s has invited you.") % words, when_and_where(event)],
             button=Link(_("See the plan"), personal_link(reader)),
-            reason=_("%(host)s gave us your address for this event.") % words,
+            reason=why_invited(reader),
         )
     options = list(event.options.offered()[:OPTIONS_IN_A_MAIL])
     return Letter(
@@ -46,11 +46,7 @@ def invitation(reader: Participant) -> Letter | None:
         button=vote_button(reader),
         sections=[Section(_("The options"), option_lines(options))],
         credit=place_credit(options),
-        reason=_(
-            "%(host)s gave us your address for this event. The link is yours alone: "
-            "anyone who has it can vote as you."
-        )
-        % words,
+        reason=why_invited(reader),
     )
 
 
@@ -79,7 +75,8 @@ def lost_links(email: str) -> Letter | None:
 @composes("confirm_address")
 def confirm_address(participant_id: int, email: str) -> Letter | None:
     waiting = Participant.objects.present().filter(pk=participant_id, unconfirmed_email=email)
-    if not (guest := waiting.first()):
+    guest = waiting.first()
+    if guest is None or Person.objects.filter(email=email, unsubscribed=True).exists():
         return None
     # Nothing that a stranger typed goes into this mail, so it is of no use for spam.
     with translation.override(guest.locale or None):
@@ -94,6 +91,15 @@ def confirm_address(participant_id: int, email: str) -> Letter | None:
                 "Someone gave this address on joining an event. If it was not you, ignore this."
             ),
         )
+
+
+def why_invited(reader: Participant) -> str:
+    if reader.joined_by_link:
+        why = _("You joined this event by its share link.")
+    else:
+        host = host_of(reader.event).name
+        why = _("%(host)s gave us your address for this event.") % {"host": host}
+    return f"{why} " + _("The link is yours alone: anyone who has it can vote as you.")
 
 
 def vote_button(reader: Participant) -> Link:

@@ -11,9 +11,11 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from groupvote.common.links import public_link
 from groupvote.events.models import Event, Participant, Status
+from groupvote.people.models import Person
 
 Row = TypeVar("Row", bound=Model)
 
@@ -50,12 +52,22 @@ def event_for(token: str) -> Event | None:
 
 
 def unsubscribe_token(participant: Participant) -> str:
-    """Not keyed like the personal link: it must outlive that link's removal."""
-    return _mint("unsubscribe", participant.pk, participant.created_at.timestamp())
+    """It carries the address too, since it must outlive the personal link and even the event."""
+    return _unsubscribe_token(participant.pk, participant.person.email or "")
 
 
-def unsubscriber_for(token: str) -> Participant | None:
-    return _find(Participant.objects.select_related("event", "person"), token, unsubscribe_token)
+def unsubscriber_for(token: str) -> Participant | Person | None:
+    """With the event gone, an unsaved Person that holds only the address."""
+    try:
+        raw = urlsafe_base64_decode(token)
+        email = raw[MAC_BYTES + ID_BYTES :].decode()
+    except ValueError:
+        return None
+    participant_id = int.from_bytes(raw[MAC_BYTES:][:ID_BYTES])
+    if not email or not constant_time_compare(_unsubscribe_token(participant_id, email), token):
+        return None
+    entry = Participant.objects.filter(pk=participant_id, person__email=email)
+    return entry.select_related("event", "person").first() or Person(email=email)
 
 
 def address_token(participant: Participant) -> str:
@@ -67,6 +79,10 @@ def address_token(participant: Participant) -> str:
 def confirmer_for(token: str) -> Participant | None:
     waiting = Participant.objects.present().exclude(unconfirmed_email="")
     return _find(waiting.select_related("event", "person"), token, address_token)
+
+
+def _unsubscribe_token(participant_id: int, email: str) -> str:
+    return _mint("unsubscribe", participant_id, email) + urlsafe_base64_encode(email.encode())
 
 
 def _mint(purpose: str, row_id: int, key: object) -> str:

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, Concatenate
 
 from django.conf import settings
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -29,12 +29,14 @@ EventComposer = Callable[Concatenate[Participant, ...], Letter | None]
 
 def mail_participants(participants: QuerySet[Participant], letter: str, **arguments: Any) -> int:
     """Queue a letter for each who has an address. Returns how many that is."""
-    addresses = dict(participants.exclude(person__email=None).values_list("pk", "person__email"))
+    addresses = {
+        pk: email for pk, email in participants.values_list("pk", "person__email") if email
+    }
     now = timezone.now()
     lately = Mail.objects.filter(to__in=addresses.values(), created_at__gt=now - timedelta(days=1))
-    tallied = (
-        lately.exclude(about="").exclude(status=Status.FAILED).values("to").annotate(n=Count("*"))
-    )
+    # Mail that failed, or turned out not to be needed, has finished with no subject.
+    sent_or_waiting = lately.exclude(about="").filter(Q(finished_at=None) | ~Q(subject=""))
+    tallied = sent_or_waiting.values("to").annotate(n=Count("*"))
     flooded = set(tallied.filter(n__gte=MAILS_A_DAY_TO_ONE_ADDRESS).values_list("to", flat=True))
 
     def mail(participant_id: int, address: str) -> Mail:

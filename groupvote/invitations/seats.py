@@ -65,6 +65,8 @@ def seated(view: SeatedView) -> Callable[..., HttpResponse]:
         elif isinstance(request.user, Person):
             participant = participant_in(event_id, request.user)
             seat = Seat(participant, participant.event.get_absolute_url(), by_link=False)
+        elif request.method == "POST":  # Signing in ends in a GET, which an action would refuse.
+            return redirect_to_login(reverse("event", kwargs={"event_id": event_id}))
         else:
             return redirect_to_login(request.get_full_path())
         if request.method == "POST":

@@ -13,7 +13,7 @@ from groupvote.common.limits import RateLimit
 from groupvote.events.access import require_account, require_status
 from groupvote.events.clockwork import set_timers
 from groupvote.events.guests import add_guests
-from groupvote.events.models import Event, Participant, Status
+from groupvote.events.models import LIVE, Event, Participant, Status
 from groupvote.events.planning import mail_topic
 from groupvote.events.versions import changing
 from groupvote.invitations.mailing import mail_participants, spend_quota
@@ -24,7 +24,6 @@ from groupvote.people.models import Person
 
 LINK_REQUESTS = RateLimit("lost links", count=3, seconds=3600)
 LINK_REQUESTS_FROM_A_NETWORK = RateLimit("lost link forms", count=300, seconds=3600)
-LIVE = (Status.OPEN, Status.ENDED, Status.CLOSED)
 
 
 def send_invitations(event: Event, sender: Person) -> None:
@@ -35,11 +34,13 @@ def send_invitations(event: Event, sender: Person) -> None:
             return
         if event.deadline and event.deadline <= timezone.now():
             raise ConflictError("deadline", _("The deadline has passed. Move it, then send."))
+        if event.starts_at <= timezone.now():
+            raise ConflictError("starts_at", _("The time has passed. Move it, then send."))
         event.status = Status.OPEN
         event.sent_at = timezone.now()
         # Whoever sends is on the page already, unless the event opened by itself.
         everyone = event.participants.present()
-        _invite(everyone if event.quiet else everyone.exclude(person=sender), sender)
+        _invite(event, everyone if event.quiet else everyone.exclude(person=sender), sender)
         set_timers(event)
 
 
@@ -51,7 +52,7 @@ def invite_guests(event: Event, invitees: Sequence[Invitee], sender: Person) -> 
         added = add_guests(event, invitees)
         if added and event.sent_at:
             event.all_answered_at = None
-            _invite(event.participants.filter(pk__in=[guest.pk for guest in added]), sender)
+            _invite(event, event.participants.filter(pk__in=[guest.pk for guest in added]), sender)
     return added
 
 
@@ -60,8 +61,9 @@ def send_again(event: Event, guests: QuerySet[Participant], sender: Person) -> i
         require_status(event, *LIVE)
         # A mail that is still being retried would otherwise arrive as well.
         topics = [mail_topic(pk) for pk in guests.values_list("pk", flat=True)]
-        Mail.objects.filter(about__in=topics, name="invitation", finished_at=None).delete()
-        return _invite(guests.present(), sender)
+        waiting = Mail.objects.filter(about__in=topics, finished_at=None)
+        waiting.filter(name="decision" if event.closed_at else "invitation").delete()
+        return _invite(event, guests.filter(removed_at=None), sender)
 
 
 def replace_link(guest: Participant, sender: Person) -> None:
@@ -72,6 +74,15 @@ def replace_link(guest: Participant, sender: Person) -> None:
         only_them = guest.event.participants.filter(pk=guest.pk)
         only_them.update(link_key=uuid4())
         send_again(guest.event, only_them, sender)
+
+
+def mail_invitations(event: Event, guests: QuerySet[Participant]) -> int:
+    """Once the event is decided, the invitation is the decision, with its calendar entry."""
+    if event.closed_at is None:
+        return mail_participants(guests, "invitation")
+    return mail_participants(
+        guests, "decision", closed_at=event.closed_at.isoformat(), invited=True
+    )
 
 
 def send_lost_links(email: str, *, network: str) -> None:
@@ -100,8 +111,8 @@ def _latest_mail(topics: Iterable[str]) -> QuerySet[Mail]:
     return Mail.objects.filter(~Exists(later), about__in=list(topics))
 
 
-def _invite(guests: QuerySet[Participant], sender: Person) -> int:
-    queued = mail_participants(guests, "invitation")
+def _invite(event: Event, guests: QuerySet[Participant], sender: Person) -> int:
+    queued = mail_invitations(event, guests)
     spend_quota(sender, queued, field="invitees")
     guests.update(invited_at=timezone.now())
     return queued

@@ -11,10 +11,9 @@ from groupvote.common.errors import ConflictError, RefusalError
 from groupvote.common.limits import RateLimit
 from groupvote.events.access import require_status
 from groupvote.events.guests import check_room
-from groupvote.events.models import Event, Participant
+from groupvote.events.models import LIVE, Event, Participant
 from groupvote.events.planning import mail_topic
 from groupvote.events.versions import changing
-from groupvote.invitations.sending import LIVE
 from groupvote.outbox.mail import queue_mail
 from groupvote.outbox.models import Mail
 from groupvote.people.models import Person
@@ -44,10 +43,10 @@ def join_event(
                 raise ConflictError("name", _("An organiser has taken you off this event."))
             return known
         check_room(event.participants.present().count() + 1, field="name")
-        event.all_answered_at = None
         guest = event.participants.create(
             person=person or Person.objects.create(),
             name=name,
+            chose_name=True,
             joined_by_link=True,
             invited_at=timezone.now(),
             locale=get_language(),

@@ -1,4 +1,4 @@
-from django.db import models
+from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from groupvote.events.circles import leave_circle
@@ -13,15 +13,35 @@ class Scope(models.TextChoices):
     EVERYTHING = "everything", _("All mail about any event, from anyone")
 
 
-def unsubscribe(participant: Participant, scope: Scope) -> None:
-    if scope == Scope.EVERYTHING:
-        Person.objects.filter(pk=participant.person_id).update(unsubscribed=True)
+def scopes_for(reader: Participant | Person) -> list[Scope]:
+    """A reader is a Person once the event that wrote to them has been deleted."""
+    if isinstance(reader, Person):
+        return [Scope.EVERYTHING]
+    circle = reader.event.circle
+    may_leave = circle is not None and circle.owner_id != reader.person_id
+    return [scope for scope in Scope if scope != Scope.CIRCLE or may_leave]
+
+
+def scope_of_one_click(reader: Participant | Person) -> Scope:
+    """On a circle's weekly mail it means the series, not this week alone."""
+    if isinstance(reader, Person):
+        return Scope.EVERYTHING
+    is_weekly = reader.event.quiet and Scope.CIRCLE in scopes_for(reader)
+    return Scope.CIRCLE if is_weekly else Scope.EVENT
+
+
+@transaction.atomic
+def unsubscribe(reader: Participant | Person, scope: Scope) -> None:
+    if isinstance(reader, Person):
+        Person.objects.update_or_create(email=reader.email, defaults={"unsubscribed": True})
+    elif scope == Scope.EVERYTHING:
+        Person.objects.filter(pk=reader.person_id).update(unsubscribed=True)
     elif scope == Scope.CHAT:
-        choose_mail(participant, muted=participant.muted, wants_digest=False)
+        choose_mail(reader, muted=reader.muted, wants_digest=False)
     else:
-        choose_mail(participant, muted=True, wants_digest=participant.wants_digest)
-    if scope == Scope.CIRCLE and participant.event.circle:
-        leave_circle(participant.event.circle, participant.person)
+        choose_mail(reader, muted=True, wants_digest=reader.wants_digest)
+        if scope == Scope.CIRCLE and reader.event.circle:
+            leave_circle(reader.event.circle, reader.person)
 
 
 def choose_mail(participant: Participant, *, muted: bool, wants_digest: bool) -> None:

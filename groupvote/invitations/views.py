@@ -5,16 +5,16 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from groupvote.common.forms import refusals_shown_on
+from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.common.limits import network_address
+from groupvote.events.models import Participant
 from groupvote.events.planning import host_of
 from groupvote.invitations import unsubscribing
-from groupvote.invitations.forms import JoinForm
+from groupvote.invitations.forms import JoinAsAccountForm, JoinForm
 from groupvote.invitations.links import event_for, participant_for, personal_token, unsubscriber_for
 from groupvote.invitations.seats import unknown_link
 from groupvote.invitations.sending import send_lost_links
 from groupvote.invitations.sharing import join_event
-from groupvote.invitations.unsubscribing import Scope
 from groupvote.people.forms import EmailForm
 from groupvote.people.models import Person
 
@@ -27,9 +27,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if person and event.participants.present().filter(person=person).exists():
         return redirect(event)
 
-    form = JoinForm(request.POST or None, initial={"name": person.display_name if person else ""})
-    if person:
-        del form.fields["email"]
+    data = posted(request)
+    form = JoinAsAccountForm(data, person) if person else JoinForm(data)
     if form.is_valid():
         with refusals_shown_on(form):
             network = network_address(request)
@@ -49,7 +48,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             )
             return response
 
-    context = {"event": event, "host": host_of(event), "form": form}
+    context: dict[str, object] = {"event": event, "host": host_of(event), "form": form}
     if earlier := participant_for(request.COOKIES.get("joined", "")):
         context |= {
             "earlier": earlier,
@@ -59,7 +58,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def lost_link(request: HttpRequest) -> HttpResponse:
-    form = EmailForm(request.POST or None)
+    form = EmailForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
             send_lost_links(form.cleaned_data["email"], network=network_address(request))
@@ -70,16 +69,13 @@ def lost_link(request: HttpRequest) -> HttpResponse:
 @never_cache
 @csrf_exempt  # A mail provider's one-click POST (RFC 8058) has no cookies.
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    if not (participant := unsubscriber_for(token)):
+    if not (reader := unsubscriber_for(token)):
         return unknown_link(request)
-    scopes = [scope for scope in Scope if scope != Scope.CIRCLE or participant.event.circle_id]
-    context = {"event": participant.event, "scopes": scopes}
+    scopes = unsubscribing.scopes_for(reader)
+    event = reader.event if isinstance(reader, Participant) else None
+    context: dict[str, object] = {"event": event, "scopes": scopes}
     if request.method == "POST":
-        # One click on a circle's weekly mail means the series, not this week alone.
-        default = (
-            Scope.CIRCLE if participant.event.quiet and Scope.CIRCLE in scopes else Scope.EVENT
-        )
-        scope = next((each for each in scopes if each == request.POST.get("scope")), default)
-        unsubscribing.unsubscribe(participant, scope)
-        context["done"] = scope
+        chosen = next((each for each in scopes if each == request.POST.get("scope")), None)
+        context["done"] = scope = chosen or unsubscribing.scope_of_one_click(reader)
+        unsubscribing.unsubscribe(reader, scope)
     return render(request, "invitations/unsubscribe.html", context)

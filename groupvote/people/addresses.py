@@ -13,6 +13,7 @@ NAME_LENGTH = 80
 ADDRESS_LENGTH = 254
 
 ENTRY = re.compile(r'(?:"[^"\n]*"|[^,;\n])+')
+BETWEEN_SEMICOLONS = re.compile(r'(?:"[^"\n]*"|[^;\n])+')
 WORD = re.compile(r'"[^"]*"|[^\s<>()]+')
 COLUMN_TITLES = re.compile(r"(?i)(?:(?:e-?mail|address(?:es)?|name|first|last|full|to|cc)\W*)+")
 
@@ -47,33 +48,40 @@ def read_addresses(text: str) -> AddressList:
     return AddressList(invitees, unreadable)
 
 
-def write_addresses(invitees: list[Invitee]) -> str:
-    return "\n".join(f'"{name}" <{email}>' for email, name in invitees)
-
-
 def _read_line(line: str) -> Iterator[tuple[str, str]]:
-    # On a line with one address and no other candidate, all the rest is that person's name:
-    # "Lee, Ann <ann@…>", or a spreadsheet's row in either column order.
-    entries = ENTRY.findall(line)
-    if line.count("@") == 1 and not any(_looks_like_address(e) for e in entries if "@" not in e):
-        entries = [line]
-    for entry in entries:
+    for entry in _entries(line):
         words = [word.strip(",;") for word in WORD.findall(re.sub(r"[,;](?=\S)", " ", entry))]
         bare = [word.strip("\"'").removeprefix("mailto:").rstrip(".") for word in words]
         addresses = [word for word in bare if "@" in word and " " not in word]
         name = " ".join(word.strip('"') for word in words if "@" not in word)
-        name = tidy_line(name).removeprefix("To:").strip()[:NAME_LENGTH]
+        name = tidy_line(name).removeprefix("To:").strip("' ")[:NAME_LENGTH]
         if addresses:
-            yield from (
-                (address, name if len(set(addresses)) == 1 else "") for address in addresses
-            )
+            is_one_person = len(set(addresses)) == 1
+            yield from ((address, name if is_one_person else "") for address in addresses)
         elif name:
             yield "", name
 
 
+def _entries(line: str) -> list[str]:
+    """One for each person. Outlook parts people with semicolons, and surnames with commas."""
+    if _is_one_person(line):
+        return [line]
+    return [
+        entry
+        for part in BETWEEN_SEMICOLONS.findall(line)
+        for entry in ([part] if _is_one_person(part) else ENTRY.findall(part))
+    ]
+
+
+def _is_one_person(text: str) -> bool:
+    """Such as "Lee, Ann <ann@…>", or a spreadsheet's row in either column order."""
+    rest = (entry for entry in ENTRY.findall(text) if "@" not in entry)
+    return text.count("@") == 1 and not any(map(_looks_like_address, rest))
+
+
 def _looks_like_address(entry: str) -> bool:
     """Whether this is more likely a mistyped address than a part of a name."""
-    return bool(re.search(r"\w[.-]\w{2}", entry)) and entry.strip().islower()
+    return entry.islower() and bool(len(entry.split()) == 1 or re.search(r"\w[.-]\w{2}", entry))
 
 
 def _is_address(address: str) -> bool:

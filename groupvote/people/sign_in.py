@@ -4,24 +4,24 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import RequestLoginCodeForm
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
 from groupvote.people.accounts import confirm_account, may_organise
 from groupvote.people.codes import mail_code
+from groupvote.people.forms import EmailForm
 from groupvote.people.models import Person
 
 
 class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["email"].label = _("Your email address")
-        self.fields["email"].widget = forms.EmailInput({"autocomplete": "email", "autofocus": True})
+        self.fields["email"] = EmailForm().fields["email"]
+        self.fields["email"].widget.attrs["autofocus"] = True
 
     def clean_email(self) -> str:
+        self.cleaned_data["email"] = self.cleaned_data["email"].lower()
         email: str = super().clean_email()
         if self._user is None and may_organise(email):  # type: ignore[has-type]
             person = Person.objects.for_address(email)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import asdict
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from groupvote.common.forms import posted
 from groupvote.people.accounts import issue_api_token, live_admin_links, make_admin, state_tastes
 from groupvote.people.forms import AccountForm, EmailForm
 from groupvote.people.models import Person
@@ -23,12 +25,17 @@ class SignedInRequest(HttpRequest):
     user: Person
 
 
+def account_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A POST by someone signed in. Signing in leads home, since there is no page to return to."""
+    return require_POST(login_required(view, redirect_field_name=""))
+
+
 @never_cache
 def admin_link(request: HttpRequest, token: str) -> HttpResponse:
     link = live_admin_links(token).select_related("person").first()
     if link is None:
         return render(request, "people/admin_link_expired.html", status=404)
-    form = EmailForm(request.POST or None)
+    form = EmailForm(posted(request))
     if request.method == "POST" and (link.person or form.is_valid()):
         with transaction.atomic():
             spent, _by_model = live_admin_links(token).delete()
@@ -44,7 +51,7 @@ def admin_link(request: HttpRequest, token: str) -> HttpResponse:
 def account(request: SignedInRequest) -> HttpResponse:
     person = request.user
     initial = {"name": person.display_name, "unsubscribed": person.unsubscribed}
-    form = AccountForm(request.POST or None, initial=initial | asdict(person.tastes))
+    form = AccountForm(posted(request), initial=initial | asdict(person.tastes))
     if form.is_valid():
         person.name = form.cleaned_data["name"]
         person.unsubscribed = form.cleaned_data["unsubscribed"]
@@ -56,9 +63,8 @@ def account(request: SignedInRequest) -> HttpResponse:
     return render(request, "people/account.html", {"form": form})
 
 
-@require_POST
 @never_cache
-@login_required
+@account_action
 def replace_api_token(request: SignedInRequest) -> HttpResponse:
     with transaction.atomic():
         request.user.api_tokens.all().delete()

@@ -3,8 +3,8 @@
 from typing import Any
 
 from django.db import transaction
-from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view, permission_classes
 from rest_framework.request import Request
@@ -14,10 +14,12 @@ from rest_framework.views import APIView
 from groupvote.board import reminders
 from groupvote.board.api import inputs, replies, schemas
 from groupvote.board.api.events import the_event
+from groupvote.board.api.tokens import known
 from groupvote.board.merging import merge_participants
 from groupvote.board.snapshot import current_board
 from groupvote.board.wording import chat_posts
 from groupvote.common.api import validated
+from groupvote.common.errors import RefusalError
 from groupvote.common.limits import network_address
 from groupvote.events import guests
 from groupvote.events.models import Participant
@@ -72,7 +74,7 @@ class OneGuest(APIView):
         guest, data = _guest(seat, participant_id), validated(inputs.GuestChange, request.data)
         with transaction.atomic():
             if "name" in data:
-                guests.rename(guest, data["name"])
+                guests.rename_guest(guest, data["name"], by=seat.participant)
             if "is_organiser" in data:
                 guests.set_co_organiser(guest, is_organiser=data["is_organiser"])
         return Response(replies.participant_reply(current_board(seat.event), guest))
@@ -89,8 +91,10 @@ class OneGuest(APIView):
 def merge(request: Request, event_id: int, participant_id: int) -> Response:
     """Make one participant of two entries. An entry with an address is the one kept."""
     seat = seat_of(request, event_id, organising=True)
-    into = _guest(seat, validated(inputs.Merge, request.data)["into"])
-    merge_participants(keep=into, drop=_guest(seat, participant_id))
+    guest, into = _guest(seat, participant_id), validated(inputs.Merge, request.data)["into"]
+    if not (kept := seat.event.participants.present().filter(pk=into).first()):
+        raise RefusalError("into", _("They are not in this event."))
+    merge_participants(keep=kept, drop=guest)
     return the_event(seat)
 
 
@@ -185,8 +189,7 @@ class Share(APIView):
 @permission_classes([])
 def join(request: Request, share_token: str) -> Response:
     """Join with a share link's token. Whoever sends a token of their own is not added twice."""
-    if not (event := links.event_for(share_token)):
-        raise Http404
+    event = known(links.event_for(share_token), request)
     person = request.user if isinstance(request.user, Person) else None
     data = validated(inputs.Join, request.data)
     guest = request.auth

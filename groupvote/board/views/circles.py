@@ -7,16 +7,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from groupvote.board.forms import CircleForm, InviteForm, NewCircleForm, SeriesForm, TypedPlaceForm
+from groupvote.board.forms.circles import CircleForm, NewCircleForm, SeriesForm
+from groupvote.board.forms.options import TypedPlaceForm
+from groupvote.board.forms.people import InviteForm
 from groupvote.board.views.planning import usual_place
 from groupvote.common.errors import RefusalError
-from groupvote.common.forms import refusals_shown_on
+from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.events import circles
 from groupvote.events.access import require_account
 from groupvote.events.models import Circle
 from groupvote.events.planning import outing_of
 from groupvote.invitations.seats import Seat, organisers_only
-from groupvote.people.views import SignedInRequest
+from groupvote.people.views import SignedInRequest, account_action
 
 EVENTS_LISTED = 30
 
@@ -24,7 +26,7 @@ EVENTS_LISTED = 30
 @login_required
 def new_circle(request: SignedInRequest) -> HttpResponse:
     require_account(request.user)
-    form = NewCircleForm(request.POST or None, initial=usual_place(request.user))
+    form = NewCircleForm(posted(request), initial=usual_place(request.user))
     if form.is_valid():
         with refusals_shown_on(form):
             members = form.cleaned_data["members"]
@@ -47,15 +49,14 @@ def circle_page(request: SignedInRequest, circle_id: int) -> HttpResponse:
 @login_required
 def edit_circle(request: SignedInRequest, circle_id: int) -> HttpResponse:
     circle = _own(request, circle_id)
-    form = CircleForm(request.POST or None, initial=outing_of(circle))
+    form = CircleForm(posted(request), initial=outing_of(circle))
     if form.is_valid():
         circles.edit_circle(circle, **form.details())
         return redirect(circle)
     return render(request, "board/circle_form.html", {"form": form, "circle": circle})
 
 
-@require_POST
-@login_required
+@account_action
 def add_members(request: SignedInRequest, circle_id: int) -> HttpResponse:
     circle, form = _own(request, circle_id), InviteForm(request.POST)
     if form.is_valid():
@@ -65,8 +66,7 @@ def add_members(request: SignedInRequest, circle_id: int) -> HttpResponse:
     return _render_circle(request, circle, members_form=form)
 
 
-@require_POST
-@login_required
+@account_action
 def add_place(request: SignedInRequest, circle_id: int) -> HttpResponse:
     circle, form = _own(request, circle_id), TypedPlaceForm(request.POST)
     if form.is_valid():
@@ -76,8 +76,7 @@ def add_place(request: SignedInRequest, circle_id: int) -> HttpResponse:
     return _render_circle(request, circle, place_form=form)
 
 
-@require_POST
-@login_required
+@account_action
 def start_series(request: SignedInRequest, circle_id: int) -> HttpResponse:
     circle, form = _own(request, circle_id), SeriesForm(request.POST)
     if form.is_valid():
@@ -87,8 +86,7 @@ def start_series(request: SignedInRequest, circle_id: int) -> HttpResponse:
     return _render_circle(request, _own(request, circle_id), series_form=form)
 
 
-@require_POST
-@login_required
+@account_action
 def manage_circle(request: SignedInRequest, circle_id: int) -> HttpResponse:
     circle = _own(request, circle_id)
     try:

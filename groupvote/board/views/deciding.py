@@ -4,9 +4,9 @@ from django.views.decorators.http import require_POST
 
 from groupvote.board import closing
 from groupvote.board.facts import describe
-from groupvote.board.forms import DecisionForm, NoteForm
+from groupvote.board.forms.deciding import DecisionForm, NoteForm
 from groupvote.board.snapshot import Board, current_board
-from groupvote.common.forms import refusals_shown_on
+from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.events.access import require_status
 from groupvote.events.models import Status
 from groupvote.invitations.seats import Seat, organisers_only
@@ -17,7 +17,7 @@ from groupvote.voting.tally import Ranking
 def close_event(request: HttpRequest, seat: Seat) -> HttpResponse:
     event = seat.event
     require_status(event, Status.OPEN, Status.ENDED)
-    form = DecisionForm(request.POST or None)
+    form = DecisionForm(posted(request))
     if form.is_valid():
         data = form.cleaned_data
         with refusals_shown_on(form):
@@ -25,7 +25,6 @@ def close_event(request: HttpRequest, seat: Seat) -> HttpResponse:
                 event, option_id=data["option"], time_id=data["time"], note=data["note"]
             )
             return redirect(seat.url)
-        event.refresh_from_db()
     board = current_board(event)
     context = {"seat": seat, "board": board, "form": form}
     if not event.votes_hidden:
@@ -50,7 +49,7 @@ def reopen_event(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @organisers_only
 def cancel_event(request: HttpRequest, seat: Seat) -> HttpResponse:
-    form = NoteForm(request.POST if request.method == "POST" else None)
+    form = NoteForm(posted(request))
     if form.is_valid():
         closing.cancel_event(seat.event, form.cleaned_data["note"])
         return redirect(seat.url)

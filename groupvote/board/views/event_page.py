@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
-from groupvote.board.forms import AnswerForm, MessageForm, VoteForm
+from groupvote.board.forms.event_page import AnswerForm, MessageForm, VoteForm
 from groupvote.board.parts import render_message, render_parts, update_since
 from groupvote.board.snapshot import MESSAGES_ON_THE_PAGE, current_board
 from groupvote.chat.conversation import latest_messages, post_message

@@ -1,18 +1,17 @@
 from datetime import timedelta
 
-from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from groupvote.board.sample import create_sample
 from groupvote.events.access import participations
 from groupvote.events.guests import friends_of
 from groupvote.events.models import Status
 from groupvote.people.models import Person
-from groupvote.people.views import SignedInRequest
+from groupvote.people.views import SignedInRequest, account_action
 from groupvote.voting.models import Review, Value
 
 EVENTS_LISTED = 50
@@ -54,7 +53,6 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "board/home.html", context)
 
 
-@require_POST
-@login_required
+@account_action
 def sample(request: SignedInRequest) -> HttpResponse:
     return redirect(create_sample(request.user))

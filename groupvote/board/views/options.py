@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from groupvote.board.corrections import may_correct, require_may_correct
 from groupvote.board.facts import Facts, describe
-from groupvote.board.forms import RenameOptionForm, TimeForm, TypedPlaceForm, VetoForm
+from groupvote.board.forms.options import RenameOptionForm, TimeForm, TypedPlaceForm, VetoForm
 from groupvote.board.snapshot import current_board
 from groupvote.common.forms import refusals_shown_on
 from groupvote.events import options
-from groupvote.events.access import list_owners
+from groupvote.events.access import list_owners, require_voting
 from groupvote.events.models import Option
 from groupvote.events.planning import search_centre
 from groupvote.invitations.seats import Seat, organisers_only, seated
@@ -98,9 +98,8 @@ def option_page(request: HttpRequest, seat: Seat, option_id: int) -> HttpRespons
 def veto_option(request: HttpRequest, seat: Seat, option_id: int) -> HttpResponse:
     option, form = _option(seat, option_id), VetoForm(request.POST)
     if form.is_valid():
-        with refusals_shown_on(form):
-            veto(seat.participant, option, form.cleaned_data["reason"])
-            return redirect(f"{seat.url}#option-{option_id}")
+        veto(seat.participant, option, form.cleaned_data["reason"])
+        return redirect(f"{seat.url}#option-{option_id}")
     return _render_option(request, seat, option, veto_form=form)
 
 
@@ -145,6 +144,8 @@ def _search_results(request: HttpRequest, seat: Seat) -> dict[str, Any]:
 
 def _render_picker(request: HttpRequest, seat: Seat, **extra: Any) -> HttpResponse:
     if not seat.event.takes_options:
+        if request.method == "POST":
+            require_voting(seat.event)  # Refuses, and so says why on the event's page.
         return redirect(seat.url)
     context = {
         "seat": seat,

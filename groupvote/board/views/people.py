@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from groupvote.board.forms import InviteForm
+from groupvote.board.forms.people import InviteForm
 from groupvote.board.merging import merge_participants
 from groupvote.board.reminders import nudge
 from groupvote.board.snapshot import current_board
 from groupvote.board.wording import chat_posts
-from groupvote.common.forms import refusals_shown_on
+from groupvote.common.errors import RefusalError
+from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.events import guests
 from groupvote.events.models import Participant
 from groupvote.invitations import sending
@@ -30,7 +31,7 @@ from groupvote.people.forms import NameForm
 @organisers_only
 def people(request: HttpRequest, seat: Seat) -> HttpResponse:
     event = seat.event
-    form = InviteForm(request.POST or None)
+    form = InviteForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
             sending.invite_guests(event, form.cleaned_data["invitees"], seat.participant.person)
@@ -72,11 +73,15 @@ def nudge_people(request: HttpRequest, seat: Seat) -> HttpResponse:
 @organisers_only
 def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
     guest = _guest(seat, participant_id)
-    form = NameForm(request.POST or None, initial={"name": guest.name})
+    form = NameForm(posted(request), initial={"name": guest.name})
     form.fields["name"].label = _("Name")
+    if guest.chose_name and guest != seat.participant:
+        form.fields["name"].widget.attrs["readonly"] = True
+        form.fields["name"].help_text = _("They chose this name, so only they can change it.")
     if form.is_valid():
-        guests.rename(guest, form.cleaned_data["name"])
-        return redirect(f"{seat.url}people/")
+        with refusals_shown_on(form):
+            guests.rename_guest(guest, form.cleaned_data["name"], by=seat.participant)
+            return redirect(f"{seat.url}people/")
     board = current_board(seat.event)
     context = {
         "seat": seat,
@@ -93,7 +98,16 @@ def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpRes
 @require_POST
 @organisers_only
 def manage_guest(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
-    guest, sender = _guest(seat, participant_id), seat.participant.person
+    guest = _guest(seat, participant_id)
+    try:
+        return _manage(request, seat, guest)
+    except RefusalError as refusal:
+        messages.error(request, refusal.reason)
+        return redirect(f"{seat.url}people/{participant_id}/")
+
+
+def _manage(request: HttpRequest, seat: Seat, guest: Participant) -> HttpResponse:
+    sender = seat.participant.person
     match request.POST.get("action"):
         case "send_again":
             only_them = seat.event.participants.filter(pk=guest.pk)
@@ -105,11 +119,14 @@ def manage_guest(request: HttpRequest, seat: Seat, participant_id: int) -> HttpR
             guests.set_co_organiser(guest, is_organiser=action == "promote")
         case "merge" if (into := request.POST.get("into", "")).isdecimal():
             merge_participants(keep=_guest(seat, int(into[:18])), drop=guest)
+        case "merge":
+            raise RefusalError("into", _("Choose who else they are in the list."))
         case "remove":
             guests.remove_guest(guest)
         case _:
             raise BadRequest
-    return redirect("home" if guest == seat.participant else f"{seat.url}people/")
+    seat.participant.refresh_from_db(fields=["is_organiser"])  # They may have stepped down.
+    return redirect(f"{seat.url}people/" if seat.organising else "home")
 
 
 @organisers_only

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from groupvote.board.forms import EditEventForm, NewEventForm
+from groupvote.board.forms.planning import EditEventForm, NewEventForm
 from groupvote.board.snapshot import current_board
-from groupvote.common.forms import refusals_shown_on
+from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.events import planning
 from groupvote.events.access import require_account
 from groupvote.events.guests import friends_of
@@ -33,7 +33,7 @@ def new_event(request: SignedInRequest) -> HttpResponse:
     require_account(person)
     initial = {"starts_at": timezone.now().date() + timedelta(days=1), "time": time(19)}
     form = NewEventForm(
-        request.POST or None,
+        posted(request),
         friends=friends_of(person, FRIENDS_OFFERED),
         initial=initial | usual_place(person),
     )
@@ -48,7 +48,7 @@ def new_event(request: SignedInRequest) -> HttpResponse:
 def edit_event(request: HttpRequest, seat: Seat) -> HttpResponse:
     board = current_board(seat.event)
     names = {each.pk: board.shape.names[each.pk] for each in board.participants}
-    form = EditEventForm(request.POST or None, event=seat.event, names=names)
+    form = EditEventForm(posted(request), event=seat.event, names=names)
     if form.is_valid():
         with refusals_shown_on(form):
             planning.edit_event(seat.event, **form.details())

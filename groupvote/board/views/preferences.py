@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from groupvote.board import merging
-from groupvote.board.forms import PreferencesForm
-from groupvote.common.forms import refusals_shown_on
-from groupvote.events.guests import rename, share_tastes
+from groupvote.board.forms.people import PreferencesForm
+from groupvote.common.forms import posted, refusals_shown_on
+from groupvote.events.guests import needs_shared_with_circle, rename, share_tastes
+from groupvote.invitations.forms import JoinForm
 from groupvote.invitations.links import confirmer_for, personal_link
 from groupvote.invitations.seats import Seat, seated, unknown_link
 from groupvote.invitations.sharing import offer_address
@@ -29,17 +30,18 @@ def preferences(request: HttpRequest, seat: Seat) -> HttpResponse:
     initial = asdict(tastes) | {
         "name": me.name,
         "needs": me.needs or tastes.needs,
-        "with_circle": bool(me.needs),
+        "with_circle": bool(needs_shared_with_circle(seat.event).get(me.person_id)),
         "wants_mail": not me.muted,
         "wants_digest": me.wants_digest,
     }
-    form = PreferencesForm(request.POST or None, initial=initial)
+    form = PreferencesForm(posted(request), initial=initial)
     if not seat.event.circle_id:
         del form.fields["with_circle"]
     if form.is_valid():
         data = form.cleaned_data
         with transaction.atomic():
-            rename(me, data["name"])
+            if data["name"] != me.name:
+                rename(me, data["name"])
             share_tastes(me, form.tastes(), with_circle=data.get("with_circle"))
             choose_mail(me, muted=not data["wants_mail"], wants_digest=data["wants_digest"])
         messages.success(request, _("Saved."))
@@ -51,7 +53,8 @@ def preferences(request: HttpRequest, seat: Seat) -> HttpResponse:
 def keep_link(request: HttpRequest, seat: Seat) -> HttpResponse:
     """For someone who joined by share link: their way back, and an address if they like."""
     me = seat.participant
-    form = EmailForm(request.POST or None)
+    form = EmailForm(posted(request))
+    form.fields["email"].help_text = JoinForm.base_fields["email"].help_text
     if form.is_valid():
         with refusals_shown_on(form):
             offer_address(me, form.cleaned_data["email"])
@@ -65,8 +68,8 @@ def keep_link(request: HttpRequest, seat: Seat) -> HttpResponse:
 def confirm_address(request: HttpRequest, token: str) -> HttpResponse:
     if not (guest := confirmer_for(token)):
         return unknown_link(request)
-    form = Form(request.POST)
-    if request.method == "POST" and form.is_valid():
+    form = Form(posted(request))
+    if form.is_valid():
         with refusals_shown_on(form):
             link = personal_link(merging.confirm_address(guest))
             messages.success(request, _("Your address is confirmed."))
