@@ -1,6 +1,5 @@
 """Mail under its reader's control."""
 
-from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view, permission_classes
@@ -10,6 +9,7 @@ from rest_framework.response import Response
 
 from groupvote.board import merging
 from groupvote.board.api import inputs, replies, schemas
+from groupvote.board.api.tokens import known
 from groupvote.common.api import validated
 from groupvote.common.limits import network_address
 from groupvote.invitations import links, sending, unsubscribing
@@ -33,8 +33,7 @@ def unsubscribe(request: Request, event_id: int) -> Response:
 @permission_classes([])
 def unsubscribe_by_link(request: Request, unsubscribe_token: str) -> Response:
     """Stop mail, with the token of the unsubscribe link at the foot of one."""
-    if not (reader := links.unsubscriber_for(unsubscribe_token)):
-        raise Http404
+    reader = known(links.unsubscriber_for(unsubscribe_token), request)
     unsubscribing.unsubscribe(reader, _scope(request))
     return Response(status=204)
 
@@ -44,8 +43,7 @@ def unsubscribe_by_link(request: Request, unsubscribe_token: str) -> Response:
 @permission_classes([])
 def confirm_address(request: Request, address_token: str) -> Response:
     """Confirm the address given on joining, with the token of the link that was mailed to it."""
-    if not (guest := links.confirmer_for(address_token)):
-        raise Http404
+    guest = known(links.confirmer_for(address_token), request)
     return Response(replies.joined_reply(merging.confirm_address(guest)))
 
 
