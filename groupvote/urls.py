@@ -2,8 +2,8 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import TemplateView
-from drf_spectacular.views import SpectacularAPIView
 
+from groupvote.board.api.reference import SchemaView
 from groupvote.common.api import unknown_call
 from groupvote.operations.health import healthz
 
@@ -18,7 +18,7 @@ routes = [
     path("", include("groupvote.people.urls")),
     path("places/", include("groupvote.places.urls")),
     path("mailbox/", include("groupvote.outbox.urls")),
-    path("api/schema/", SpectacularAPIView.as_view(), name="api_schema"),
+    path("api/schema/", SchemaView.as_view(), name="api_schema"),
     path("api/docs/", TemplateView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("admin/", admin.site.urls),
     path("robots.txt", robots),
