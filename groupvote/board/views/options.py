@@ -142,7 +142,7 @@ def _search_results(request: HttpRequest, seat: Seat) -> dict[str, Any]:
     return {"seat": seat, "query": query, "results": _described(found, seat)}
 
 
-def _render_picker(request: HttpRequest, seat: Seat, **extra: Any) -> HttpResponse:
+def _render_picker(request: HttpRequest, seat: Seat, /, **extra: Any) -> HttpResponse:
     if not seat.event.takes_options:
         if request.method == "POST":
             require_voting(seat.event)  # Refuses, and so says why on the event's page.
