@@ -13,6 +13,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 import platformdirs
+from babel import Locale, UnknownLocaleError
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
 from filelock import FileLock, Timeout
@@ -54,6 +55,15 @@ def words(name: str, default: str = "") -> list[str]:
 def web_address(name: str, default: str) -> str:
     _split(name, setting(name, default), ("http", "https"), example=default)
     return setting(name, default)
+
+
+def language() -> str:
+    code = setting("GROUPVOTE_LANGUAGE", "en-gb").lower().replace("_", "-")
+    try:
+        Locale.parse(code, sep="-")
+    except (ValueError, UnknownLocaleError):
+        raise SettingError(f"GROUPVOTE_LANGUAGE is {code!r}. Write it like en-us or de.") from None
+    return code
 
 
 def trusted_proxies() -> list[str]:
@@ -135,7 +145,10 @@ def remember_address(url: str) -> None:
 
 def database() -> dict[str, Any]:
     """Connections last as long as their threads, of which each process has a fixed few."""
-    found = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / "groupvote.sqlite3"}
+    found: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": data_dir() / "groupvote.sqlite3",
+    }
     if url := setting("DATABASE_URL"):
         example = "postgres://USER:PASSWORD@HOST:5432/NAME"
         schemes = ("postgres", "postgresql", "sqlite")
@@ -144,7 +157,7 @@ def database() -> dict[str, Any]:
             raise SettingError(f"DATABASE_URL names no database. Write it like {example}.")
         found = environ.Env.db_url_config(url)
     if found["ENGINE"] == "django.db.backends.postgresql":
-        options = {"connect_timeout": 5, **found.get("OPTIONS", {})}
+        options: dict[str, Any] = {"connect_timeout": 5, **found.get("OPTIONS", {})}
         return {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, **found, "OPTIONS": options}
     if setting("REDIS_URL"):
         raise SettingError(
@@ -170,7 +183,7 @@ def redis_url() -> str:
 
 
 def mail_server() -> dict[str, Any]:
-    """Django's settings for it. The well-known ports decide the kind of TLS, whatever the scheme."""
+    """Django's settings for it. Ports 465 and 587 decide the kind of TLS, whatever the scheme."""
     if not (address := setting("EMAIL_URL")):
         return {}
     url = _split("EMAIL_URL", address, tuple(SMTP_PORTS), "smtp://USER:PASSWORD@HOST:587")

@@ -229,7 +229,7 @@ CONTENT_SECURITY_POLICY = {
 
 # Language and time
 
-LANGUAGE_CODE = setting("GROUPVOTE_LANGUAGE", "en-gb").lower()
+LANGUAGE_CODE = environment.language()
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 

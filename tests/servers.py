@@ -1,5 +1,6 @@
 """Groupvote as its operator runs it: the real command, in a process of its own."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,10 +9,22 @@ import time
 from pathlib import Path
 
 import requests
+from websockets.sync.client import connect
 
 from tests.smtp import free_port
 
 GROUPVOTE = str(Path(sys.executable).with_name("groupvote"))
+
+PATIENCE_SECONDS = 120
+
+
+def wait_until(condition, seconds=PATIENCE_SECONDS):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {seconds} s"
+        time.sleep(0.05)
+    return found
 
 
 class Server:
@@ -46,20 +59,26 @@ class Server:
     def __exit__(self, *_):
         self.stop()
 
-    def start(self):
+    def start(self, *options):
+        self.launch("serve", "--port", str(self.port), *options)
+        self.wait_for_pages()
+
+    def launch(self, *arguments):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [self.command, "serve", "--port", str(self.port)],
+                [self.command, *arguments],
                 cwd=self.folder,
                 env=self.environment,
                 stdout=log,
                 stderr=log,
             )
-        deadline = time.monotonic() + 90
+
+    def wait_for_pages(self):
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             assert self.process.poll() is None, self.log.read_text()
             try:
-                requests.get(f"{self.url}robots.txt", timeout=60)
+                requests.get(f"{self.url}robots.txt", timeout=PATIENCE_SECONDS)
                 return
             except requests.ConnectionError:
                 assert time.monotonic() < deadline, self.log.read_text()
@@ -67,21 +86,28 @@ class Server:
 
     def stop(self):
         self.process.terminate()
-        self.process.wait(20)
+        try:
+            self.process.wait(60)
+        finally:
+            self.kill()
 
     def kill(self):
         self.process.kill()
         self.process.wait()
 
-    def run(self, *arguments):
-        """Run a command beside the server, and return what it printed."""
-        done = subprocess.run(
+    def attempt(self, *arguments):
+        return subprocess.run(
             [self.command, *arguments],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
             text=True,
+            timeout=5 * PATIENCE_SECONDS,
         )
+
+    def run(self, *arguments):
+        """Run a command beside the server, and return what it printed."""
+        done = self.attempt(*arguments)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
@@ -99,7 +125,37 @@ class ApiClient:
         self.session = requests.Session()
         self.session.headers["Authorization"] = f"Bearer {token}"
 
+    def attempt(self, method, path, /, **body):
+        return self.session.request(
+            method, self.url + path, json=body or None, timeout=PATIENCE_SECONDS
+        )
+
     def __call__(self, method, path, /, **body):
-        reply = self.session.request(method, self.url + path, json=body or None, timeout=30)
+        reply = self.attempt(method, path, **body)
         assert reply.ok, reply.text
         return reply.json() if reply.content else None
+
+
+class OpenPage:
+    """The socket of an event page, given the page's address."""
+
+    def __init__(self, link, **options):
+        address = f"ws{link.removeprefix('http')}live/"
+        options = {"open_timeout": PATIENCE_SECONDS, "ping_interval": None, **options}
+        self.socket = connect(address, max_queue=None, proxy=None, **options)
+        self.version = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.socket.close()
+
+    def catch_up_to(self, version):
+        """Returns the HTML that arrived on the way."""
+        html = []
+        while self.version < version:
+            update = json.loads(self.socket.recv(PATIENCE_SECONDS))
+            self.version = update["version"]
+            html += update["parts"].values()
+        return "".join(html)

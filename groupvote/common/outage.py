@@ -1,9 +1,9 @@
 """Redis only makes things quicker, so nobody waits for it while it is down."""
 
 import logging
-import time
 from collections.abc import Callable
 from functools import cache
+from time import monotonic
 from typing import TypeVar
 
 from django.conf import settings
@@ -31,15 +31,15 @@ class Outage:
 
     def attempt(self, call: Callable[[], Result], *, otherwise: Callable[[], Result]) -> Result:
         if is_retry := self._retry_at is not None:
-            if time.monotonic() < (self._retry_at or 0):
+            if monotonic() < (self._retry_at or 0):
                 return otherwise()
-            self._retry_at = time.monotonic() + RETRY_SECONDS
+            self._retry_at = monotonic() + RETRY_SECONDS
         try:
             result = call()
         except (RedisError, OperationalError) as error:
             if self._retry_at is None:
                 logger.warning("Redis is down, so mail and jobs wait. Voting goes on: %s", error)
-            self._retry_at = time.monotonic() + RETRY_SECONDS
+            self._retry_at = monotonic() + RETRY_SECONDS
             return otherwise()
         if is_retry:
             logger.info("Redis is back")

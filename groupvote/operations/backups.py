@@ -68,7 +68,7 @@ def restore(file: IO[bytes]) -> int:
     with setting_up_alone():
         _drop_unused_tables()
         executor = MigrationExecutor(connection)
-        executor.migrate(migrations)
+        executor.migrate(_last_of_each_app(executor.loader, migrations))
         try:
             with transaction.atomic():
                 rows = _load(lines, _tables_at(executor.loader, migrations))
@@ -165,8 +165,19 @@ def _require_known(migrations: list[Migration], holder: str) -> None:
         )
 
 
+def _last_of_each_app(loader: MigrationLoader, migrations: list[Migration]) -> list[Migration]:
+    """As a target, an earlier one would mean going back to it."""
+    followed = {
+        parent.key
+        for app, name in migrations
+        for parent in loader.graph.node_map[app, name].parents
+        if parent.key[0] == app
+    }
+    return [migration for migration in migrations if migration not in followed]
+
+
 def _tables_at(loader: MigrationLoader, migrations: list[Migration]) -> Tables:
-    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if not model._meta.proxy}
 
 

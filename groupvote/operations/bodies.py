@@ -70,8 +70,8 @@ async def _upload_allowance(path: str, headers: Headers) -> int:
         return 0
     most, entitlement = _uploads()[path]
     cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
-    sender = await get_user({"session": SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))})
-    return most if getattr(sender, entitlement) else 0
+    scope: Any = {"session": SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))}
+    return most if getattr(await get_user(scope), entitlement) else 0
 
 
 async def _gather(receive: Any, body: IO[bytes], most: int) -> None:

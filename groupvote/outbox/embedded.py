@@ -23,7 +23,7 @@ class EmbeddedWorker:
     def stop(self) -> None:
         """Work in progress is not waited for: its row is taken up again at the next start."""
         self._stopping.set()
-        state.should_stop = 0
+        state.should_stop = 0  # type: ignore[assignment]
 
     def _work(self) -> None:
         # This is the only worker, so whatever is marked as running died with the last process.
@@ -32,7 +32,7 @@ class EmbeddedWorker:
                 due_at=timezone.now()
             )
         connection.close()
-        app.WorkController(  # type: ignore[operator]
+        app.WorkController(
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,

@@ -8,14 +8,12 @@ from django.views.decorators.http import require_safe
 from groupvote.outbox.mailbox import read_html
 from groupvote.outbox.models import Mail
 
-operator_only = permission_required("outbox.read_mailbox")
-
 MOST_LISTED = 200
 
 
 @require_safe
 @never_cache
-@operator_only
+@permission_required("outbox.read_mailbox")
 def mailbox(request: HttpRequest) -> HttpResponse:
     mails = Mail.objects.filter(kept_locally=True).order_by("-pk")[:MOST_LISTED]
     return render(request, "outbox/mailbox.html", {"mails": mails})
@@ -23,8 +21,9 @@ def mailbox(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@operator_only
-@csp_update({"style-src": ["'unsafe-inline'"]})  # Mail programs know only inline styles.
+@permission_required("outbox.read_mailbox")
+# Mail programs know only inline styles.
+@csp_update({"style-src": ["'unsafe-inline'"]})  # type: ignore[arg-type]
 def read_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     mail = get_object_or_404(Mail, pk=mail_id, kept_locally=True)
     if not mail.mailbox_file.exists():

@@ -1,0 +1,29 @@
+import pytest
+
+from groupvote.common.logs import TokenFreeFormatter
+from groupvote.invitations.links import personal_token
+
+
+@pytest.fixture
+def log(settings, caplog):
+    settings.MIDDLEWARE = ["groupvote.common.logs.log_requests", *settings.MIDDLEWARE]
+    caplog.handler.setFormatter(TokenFreeFormatter())
+    return caplog
+
+
+@pytest.mark.parametrize("path", ["/i/{}/", "/i/{}/nothing/", "/i/{}).", "/i/{}>", "/?next={}"])
+def test_a_request_is_logged_without_its_token(dinner, client, log, path):
+    token = personal_token(dinner.ann)
+    reply = client.get(path.format(token))
+    assert f"' {reply.status_code} " in log.text
+    assert token not in log.text
+
+
+def test_a_path_cannot_forge_a_line(db, client, log):
+    client.get("/%0AERROR forged")
+    assert not any(line.startswith("ERROR") for line in log.text.splitlines())
+
+
+def test_health_checks_are_not_logged(db, client, log):
+    client.get("/healthz")
+    assert log.text == ""
