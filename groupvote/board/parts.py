@@ -8,19 +8,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
-from threading import Lock
 from typing import Any
 
-from cachetools import TTLCache
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from groupvote.board.facts import describe
+from groupvote.board.recent import Recent
 from groupvote.board.snapshot import Board
 from groupvote.chat.models import Message
 from groupvote.events.models import Kind, Option, Status
 from groupvote.voting.models import Value
+
+# For a voter whose page is a few votes behind. Further back, it fetches itself afresh.
+VERSIONS_KEPT = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,29 +72,17 @@ class Parts:
         }
 
 
-_recent: TTLCache[object, Sequence[Parts]] = TTLCache(maxsize=200, ttl=15 * 60)
-_lock = Lock()
-VERSIONS_KEPT = 8
+_recent: Recent[Sequence[Parts]] = Recent()
 
 
 def render_parts(board: Board) -> Parts:
     """In the active locale. A part whose inputs are as they were is not rendered again."""
-    key = board.event.calendar_uid, get_language()
-    with _lock:
-        recent = _recent.get(key, ())
-    if same := _at_version(recent, board.event.version):
-        return same
-    parts = _render(board, recent[-1] if recent else None)
-    with _lock:
-        _recent[key] = [*_recent.get(key, ()), parts][-VERSIONS_KEPT:]
-    return parts
+    return _with_earlier_versions(board)[0]
 
 
 def update_since(board: Board, since: int) -> dict[str, Any]:
-    parts = render_parts(board)
-    with _lock:
-        recent = _recent.get((board.event.calendar_uid, get_language()), ())
-    return parts.update_from(_at_version(recent, since))
+    parts, earlier = _with_earlier_versions(board)
+    return parts.update_from(_at_version(earlier, since))
 
 
 def render_message(board: Board, message: Message) -> SafeString:
@@ -103,6 +93,16 @@ def render_message(board: Board, message: Message) -> SafeString:
         about=board.shape.options.get(message.option_id or 0),
         when=board.event.local(message.created_at),
     )
+
+
+def _with_earlier_versions(board: Board) -> tuple[Parts, Sequence[Parts]]:
+    with _recent.slot((board.event.calendar_uid, get_language())) as slot:
+        recent = slot.value or []
+        parts = _at_version(recent, board.event.version)
+        if parts is None:
+            parts = _render(board, recent[-1] if recent else None)
+            slot.value = recent = [*recent, parts][-VERSIONS_KEPT:]
+        return parts, recent
 
 
 def _at_version(recent: Sequence[Parts], version: int) -> Parts | None:

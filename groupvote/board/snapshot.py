@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from threading import Lock
 
-from cachetools import TTLCache
-
+from groupvote.board.recent import Recent
 from groupvote.chat.conversation import latest_messages
 from groupvote.chat.models import Message
 from groupvote.events.guests import distinct_names, group_needs
@@ -96,29 +94,25 @@ def read_board(event: Event) -> Board:
     )
 
 
-# Each process keeps its own. The version comes from the database, so none is ever stale.
-_boards: TTLCache[object, Board] = TTLCache(maxsize=200, ttl=15 * 60)
-_lock = Lock()
+_boards: Recent[Board] = Recent()
 
 
 def current_board(event: Event) -> Board:
-    """The board at `event.version` or later, reading only the votes and messages that are new."""
-    key = event.calendar_uid
-    with _lock:
-        known = _boards.get(key)
-    if known and known.event.version >= event.version:
-        return known
-    event = copy(event)  # Threads share the board, and the caller may go on to change its own.
-    if known and known.event.shape_version == event.shape_version:
-        board = _advance(known, event)
-    else:
-        board = read_board(event)
-        if event.takes_options:
-            request_listings(option.place for option in board.options if option.place)
-    with _lock:
-        if (latest := _boards.get(key)) and latest.event.version >= event.version:
-            return latest  # Another thread was quicker.
-        _boards[key] = board
+    """The board at `event.version` or later, reading only the votes and messages that are new.
+
+    Not for use inside a transaction, whose changes others must not see yet.
+    """
+    with _boards.slot(event.calendar_uid) as slot:
+        known = slot.value
+        if known and known.event.version >= event.version:
+            return known
+        event = copy(event)  # Threads share the board, and the caller may go on to change its own.
+        if known and known.event.shape_version == event.shape_version:
+            slot.value = _advance(known, event)
+            return slot.value
+        slot.value = board = read_board(event)
+    if event.takes_options:
+        request_listings(option.place for option in board.options if option.place)
     return board
 
 
