@@ -27,3 +27,8 @@ os.environ.update(
 )
 
 from groupvote.settings import *  # noqa: E402, F403
+
+# A file, as in real use: threads that share an in-memory database lock each other's tables.
+_tested = DATABASES["default"]  # noqa: F405
+if _tested["ENGINE"].endswith("sqlite3"):
+    _tested["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
