@@ -29,9 +29,8 @@ def after_a_fresh_code(view: View) -> View:
 
     @wraps(view)
     def checked(request: SignedInRequest) -> HttpResponse:
-        codes = [
-            each["at"] for each in get_authentication_records(request) if each["method"] == "code"
-        ]
+        records = get_authentication_records(request, request.user)
+        codes = [each["at"] for each in records if each["method"] == "code"]
         if time.time() - max(codes, default=0) < CODE_IS_FRESH_SECONDS:
             return view(request)
         if request.method != "POST":
