@@ -58,12 +58,13 @@ class StandIn:
                 stand_in.requests.append(request)
                 stand_in._may_answer.wait()
                 status, body = stand_in.failure or stand_in.answer(request)
-                is_text = isinstance(body, str)
+                kind = {str: "text/html", bytes: "image/png"}.get(type(body))
+                body = body if kind else json.dumps(body)
                 with suppress(ConnectionError):  # The caller gave up.
                     self.send_response(status)
-                    self.send_header("Content-Type", "text/html" if is_text else "application/json")
+                    self.send_header("Content-Type", kind or "application/json")
                     self.end_headers()
-                    self.wfile.write((body if is_text else json.dumps(body)).encode())
+                    self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
             def do_POST(self):
                 self.do_GET()
