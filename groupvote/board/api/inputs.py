@@ -262,7 +262,7 @@ class LostLinks(Input):
 
 
 class Unsubscribe(Input):
-    scope = Choice(Scope.values, default=Scope.EVENT.value)
+    scope = Choice(Scope.values, required=False)
 
 
 class AccountChange(NameAndTastes):

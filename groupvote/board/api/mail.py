@@ -21,7 +21,8 @@ from groupvote.invitations.unsubscribing import Scope
 @api_view(["POST"])
 def unsubscribe(request: Request, event_id: int) -> Response:
     """Stop your mail. `circle` and `everything` reach beyond the event, so need an API token."""
-    seat, scope = seat_of(request, event_id), _scope(request)
+    seat = seat_of(request, event_id)
+    scope = _scope(request) or Scope.EVENT
     if seat.by_link and scope in (Scope.CIRCLE, Scope.EVERYTHING):
         raise PermissionDenied(_("A personal link opens one event and nothing else."))
     unsubscribing.unsubscribe(seat.participant, scope)
@@ -32,9 +33,9 @@ def unsubscribe(request: Request, event_id: int) -> Response:
 @api_view(["POST"])
 @permission_classes([])
 def unsubscribe_by_link(request: Request, unsubscribe_token: str) -> Response:
-    """Stop mail, with the token of the unsubscribe link at the foot of one."""
+    """Stop mail, with the token of a mail's unsubscribe link. No scope does what one click does."""
     reader = known(links.unsubscriber_for(unsubscribe_token), request)
-    unsubscribing.unsubscribe(reader, _scope(request))
+    unsubscribing.unsubscribe(reader, _scope(request) or unsubscribing.scope_of_one_click(reader))
     return Response(status=204)
 
 
@@ -57,5 +58,6 @@ def lost_links(request: Request) -> Response:
     return Response(status=204)
 
 
-def _scope(request: Request) -> Scope:
-    return Scope(validated(inputs.Unsubscribe, request.data)["scope"])
+def _scope(request: Request) -> Scope | None:
+    asked = validated(inputs.Unsubscribe, request.data).get("scope")
+    return Scope(asked) if asked else None
