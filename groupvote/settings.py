@@ -147,11 +147,11 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = JOB_THREADS + MAIL_THREADS + 1  # One is always free to sweep.
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # A task is only a wake-up, so none is worth leaving.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: the database knows what is due.
+CELERY_BEAT_SCHEDULER = "groupvote.outbox.scheduler:SweepScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {
         "task": "groupvote.outbox.tasks.sweep",

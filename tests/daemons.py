@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+import redis
 
 from tests.servers import PATIENCE_SECONDS, wait_until
 from tests.smtp import free_port
@@ -105,6 +106,9 @@ class Redis(Daemon):
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
+
+    def client(self):
+        return redis.Redis.from_url(self.url)
 
     def command(self):
         return [self.server, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]

@@ -121,5 +121,10 @@ class Meal:
     def ballot(self, option):
         return f"{self.path}options/{option}/vote/"
 
+    def say(self, text):
+        """Returns the event's version."""
+        self.organiser("POST", f"{self.path}messages/", text=text)
+        return self.read()["version"]
+
     def read(self):
         return self.organiser("GET", self.path)

@@ -142,14 +142,22 @@ class OpenPage:
     def __init__(self, link, **options):
         address = f"ws{link.removeprefix('http')}live/"
         options = {"open_timeout": PATIENCE_SECONDS, "ping_interval": None, **options}
-        self.socket = connect(address, max_queue=None, proxy=None, **options)
+        self.connecting = connect(address, max_queue=None, proxy=None, **options)
         self.version = 0
 
     def __enter__(self):
+        self.socket = self.connecting.__enter__()
         return self
 
     def __exit__(self, *_):
         self.socket.close()
+
+    def wait_for(self, text, cause):
+        """Repeat `cause` until its HTML is pushed: a page's first update only says to reload."""
+        for _ in range(10):
+            if text in self.catch_up_to(cause()):
+                return
+        raise AssertionError(f"{text!r} was never pushed")
 
     def catch_up_to(self, version):
         """Returns the HTML that arrived on the way."""

@@ -1,7 +1,9 @@
 import logging
 import re
 import time
+from typing import Any
 
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 
 from groupvote.common.limits import network_address
@@ -20,6 +22,19 @@ class TokenFreeFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return TOKEN.sub("[token]", super().format(record))
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802
+        # An outage fails every request, and their tracebacks would bury its one cause.
+        if _is_lost_connection(ei[1]):
+            return f"The database does not answer: {' '.join(str(ei[1]).split())}"
+        return super().formatException(ei)
+
+
+def _is_lost_connection(error: BaseException | None) -> bool:
+    """PostgreSQL gave no code, or one for a broken connection or a shutdown."""
+    if not isinstance(error, OperationalError) or not hasattr(error.__cause__, "sqlstate"):
+        return False
+    return (error.__cause__.sqlstate or "08").startswith(("08", "57P"))  # type: ignore[union-attr]
 
 
 def log_requests(get_response: Handler) -> Handler:

@@ -167,9 +167,8 @@ class FaultRun:
         with OpenPage(f"{self.site.webs[-1].url}i/{self.tokens[0]}/") as page:
             page.catch_up_to(self.meal.read()["version"])
             text = f"Message {next(self.numbers)}"
-            self.meal.organiser("POST", f"{self.meal.path}messages/", text=text)
+            page.catch_up_to(self.meal.say(text))
             self.messages.append(text)
-            page.catch_up_to(self.meal.read()["version"])
 
     def check_nothing_is_lost(self):
         log = defaultdict(list)

@@ -1,4 +1,8 @@
+import logging
+
+import psycopg
 import pytest
+from django.db import OperationalError
 
 from groupvote.common.logs import TokenFreeFormatter
 from groupvote.invitations.links import personal_token
@@ -27,3 +31,21 @@ def test_a_path_cannot_forge_a_line(db, client, log):
 def test_health_checks_are_not_logged(db, client, log):
     client.get("/healthz")
     assert log.text == ""
+
+
+@pytest.mark.parametrize(
+    ("cause", "is_brief"),
+    [
+        (psycopg.OperationalError(), True),
+        (psycopg.errors.AdminShutdown(), True),
+        (psycopg.errors.DeadlockDetected(), False),
+        (None, False),
+    ],
+)
+def test_an_outage_takes_a_line_and_a_bug_its_traceback(log, cause, is_brief):
+    try:
+        raise OperationalError("It failed") from cause
+    except OperationalError:
+        logging.exception("A request failed")
+    assert "It failed" in log.text
+    assert ("Traceback" not in log.text) == is_brief

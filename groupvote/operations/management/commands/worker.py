@@ -9,7 +9,7 @@ from groupvote.celery import app
 from groupvote.operations.database import prepare_database
 from groupvote.operations.management.served import require_served_mode
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("groupvote.worker")
 
 
 class Command(BaseCommand):
