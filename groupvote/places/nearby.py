@@ -1,5 +1,6 @@
 """Every candidate in an area, as arrays for the recommender. Nothing here comes from Yelp."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
@@ -12,11 +13,14 @@ import numpy as np
 from django.db.models import Q
 from numpy.typing import NDArray
 
+from groupvote.places.brands import WELL_KNOWN_CHAINS
 from groupvote.places.geo import Point, distances_m
 from groupvote.places.hours import judge_hours
 from groupvote.places.models import NEED_FIELDS, Catalogue, Kind, Place, PlaceQuerySet, Source
 from groupvote.places.needs import encode, fit
 
+# Mappers tag some fast-food places as cafés, where nobody would meet for coffee.
+_NAMES_A_MEAL = re.compile("pizz|burger|kebab|sushi|buffet", re.IGNORECASE)
 _COLUMNS = (
     *("pk", "latitude", "longitude", "name", "kind", "cuisines", "chain", "name_key"),
     *("search_words", "price", "website", "takes_reservations", "opening_hours", "owner"),
@@ -115,22 +119,34 @@ def _columns(rows: Sequence[Any], point: Point | None) -> Nearby:
 
 def _kind(row: Any) -> str:
     """A catalogue that does not say lists restaurants; a person's own list could hold anything."""
+    if row.kind == Kind.CAFE and _NAMES_A_MEAL.search(row.name):
+        return Kind.FAST_FOOD.value
     return str(row.kind or ("" if row.owner else Kind.RESTAURANT.value))
 
 
 def _chains(rows: Sequence[Any]) -> list[str]:
     """Each place's chain, or "". Brands are often not on record, so repeated names count too."""
     namesakes = Counter(row.name_key for row in rows if row.owner is None)
-    chains = {name: name for name, branches in namesakes.items() if branches > 1}
+    repeated = {name for name, branches in namesakes.items() if branches > 1}
+    chains = {name: name for name in repeated | WELL_KNOWN_CHAINS}
     chains |= {key: row.chain for row in rows if row.chain for key in (row.chain, row.name_key)}
+    websites = Counter(map(_brand_on_the_web, rows))
 
     def chain_of(row: Any) -> str:
         # A branch is often named after its district, as "Hesburger Kamppi" is.
         beginnings = accumulate(row.search_words.partition("|")[0].split())
         keys = (key for key in (row.name_key, *beginnings) if key in chains)
-        return str(row.chain or chains.get(next(keys, ""), ""))
+        site = _brand_on_the_web(row)
+        return str(row.chain or chains.get(next(keys, ""), site if websites[site] > 1 else ""))
 
     return list(map(chain_of, rows))
+
+
+def _brand_on_the_web(row: Any) -> str:
+    """Branches share a website and the start of their name. Unrelated places share Facebook."""
+    host = row.website.partition("//")[2].partition("/")[0].removeprefix("www.")
+    start = row.name_key[:4]
+    return f"{start}@{host}" if host and start in host else ""
 
 
 def _joined(first: Nearby, second: Nearby) -> Nearby:

@@ -61,6 +61,28 @@ def test_branches_share_a_key_with_or_without_a_brand():
     assert places.is_chain.tolist() == [True, True, True, False, True, True]
 
 
+def test_a_lone_branch_of_a_famous_chain_is_a_chain():
+    for name in "Starbucks", "Hard Rock Cafe Helsinki", "Joe & the Juice", "Star Bistro":
+        place(name)
+    assert nearby(HERE, 1000, owners=[]).is_chain.tolist() == [True, True, True, False]
+
+
+def test_places_that_share_their_own_website_are_one_chain():
+    place("Ciao! Caffé", website="http://www.ciaocaffe.fi/kahvilat#one")
+    place("Ciao! Caffé Urban Style", website="https://ciaocaffe.fi/two")
+    place("Cafe Ann", website="https://facebook.com/ann")
+    place("Cafe Bo", website="https://facebook.com/bo")
+    places = nearby(HERE, 1000, owners=[])
+    assert places.is_chain.tolist() == [True, True, False, False]
+    assert len(set(places.chain_keys)) == 3
+
+
+def test_a_cafe_named_for_a_meal_is_not_offered_as_a_cafe():
+    place("Golden Pizza Buffet", kind="cafe")
+    place("Café Aalto", kind="cafe")
+    assert nearby(HERE, 1000, owners=[]).kinds.tolist() == ["fast_food", "cafe"]
+
+
 def test_an_area_reaches_across_the_180th_meridian():
     place("West", Point(-16.8, 179.995))
     place("East", Point(-16.8, -179.995))
