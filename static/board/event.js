@@ -3,6 +3,7 @@
 const POLL_MS = 15_000;
 const GIVE_UP_MS = 15_000;
 const SLOWEST_RECONNECT_MS = 30_000;
+const WORTH_MENTIONING_MS = 2000;
 const LINK_REVOKED = 4403;
 
 const byId = (id) => document.getElementById(id);
@@ -11,7 +12,9 @@ const toast = byId("toast");
 const unsaved = new Map(); // By option: the vote that is shown, but not yet confirmed.
 let version = Number(board.dataset.version);
 let socket;
+let reconnection;
 let gone = false;
+let chatInView = false;
 
 // Showing changes
 
@@ -33,16 +36,30 @@ const MORPH = {
 function steadily(change) {
   const scroller = byId("scroller");
   const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
-  const rows = [...board.querySelectorAll(".option, #say")];
-  const anchor = rows.find((row) => row.getBoundingClientRect().bottom > 0);
+  const anchor = rowInUse();
+  const wasDecided = byId("result");
   const top = anchor?.getBoundingClientRect().top;
   const [lead, lastMessage, topic] = [leadText(), byId("messages").lastElementChild?.id, byId("topic")?.value];
   change();
   if (topic && byId("topic")) byId("topic").value = topic;
-  if (anchor?.isConnected && scrollY > 0) scrollBy(0, anchor.getBoundingClientRect().top - top);
+  // With no buttons left to miss, a reader at the top had better see why.
+  if (anchor?.isConnected && (scrollY > 0 || board.querySelector(".ballot"))) {
+    scrollBy(0, anchor.getBoundingClientRect().top - top);
+  }
+  if (byId("result") && !wasDecided) say(`${board.querySelector(".eyebrow").innerText} ${byId("result").innerText}`, "success", 8000);
   if (atEnd) scroller.scrollTop = scroller.scrollHeight;
   if (leadText() !== lead) byId("announcer").textContent = leadText();
-  if (byId("messages").lastElementChild?.id !== lastMessage) byId("to-chat").classList.add("unread");
+  if (byId("messages").lastElementChild?.id !== lastMessage && !chatInView) byId("to-chat").classList.add("unread");
+}
+
+/** The row that the reader is pointing at or typing in, or else the first on the screen. */
+function rowInUse() {
+  const chatIsBeside = getComputedStyle(byId("chat")).position === "sticky";
+  const rows = [...board.querySelectorAll(chatIsBeside ? ".option" : ".option, #say")].filter((row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+  return rows.find((row) => row.matches(":hover")) ?? rows.find((row) => row.matches(":focus-within")) ?? rows[0];
 }
 
 function leadText() {
@@ -110,6 +127,10 @@ function say(text, kind = "", forMs = 1800) {
   if (forMs < Infinity) toastTimer = setTimeout(() => (toast.textContent = ""), forMs);
 }
 
+function unsay(text) {
+  if (toast.textContent === text) say("");
+}
+
 // Sending
 
 let sending = Promise.resolve();
@@ -168,15 +189,16 @@ async function sendMessage(form) {
   const text = box.value;
   const body = new URLSearchParams(new FormData(form));
   box.value = error.textContent = "";
+  say(toast.dataset.saving, "", Infinity);
   try {
     await post(form.action, body);
     byId("topic").value = "";
-    byId("to-chat").classList.remove("unread");
     byId("scroller").scrollTop = byId("scroller").scrollHeight;
   } catch ({ message }) {
     box.value = `${text} ${box.value}`.trim();
     error.textContent = message;
   }
+  unsay(toast.dataset.saving);
 }
 
 board.addEventListener("submit", (event) => {
@@ -202,22 +224,34 @@ function connect(waitMs = 500) {
   socket.onmessage = ({ data }) => {
     waitMs = 500;
     board.dataset.live = "";
+    unsay(toast.dataset.offline);
     apply(JSON.parse(data));
   };
   socket.onclose = ({ code }) => {
     delete board.dataset.live;
     if (code === LINK_REVOKED) refresh({ force: true });
+    if (waitMs === WORTH_MENTIONING_MS && !gone && !toast.textContent) say(toast.dataset.offline, "", 8000);
     const next = Math.min(waitMs * 2, SLOWEST_RECONNECT_MS);
-    setTimeout(connect, waitMs * (1 + Math.random() / 2), next);
+    reconnection = setTimeout(connect, waitMs * (1 + Math.random() / 2), next);
   };
+}
+
+/** After a tunnel, or an hour in a pocket, the next try may be half a minute away. */
+function wakeUp() {
+  if (document.hidden) return;
+  refresh({ force: true });
+  if (socket.readyState !== WebSocket.CLOSED) return;
+  clearTimeout(reconnection);
+  connect();
 }
 
 connect();
 setInterval(() => "live" in board.dataset || document.hidden || refresh(), POLL_MS);
-document.addEventListener("visibilitychange", () => document.hidden || refresh({ force: true }));
+document.addEventListener("visibilitychange", wakeUp);
+addEventListener("online", wakeUp);
 
 byId("scroller").scrollTop = byId("scroller").scrollHeight;
 new IntersectionObserver(([{ isIntersecting }]) => {
-  byId("to-chat").hidden = isIntersecting;
+  chatInView = isIntersecting;
   byId("to-chat").classList.remove("unread");
 }, { threshold: 0.3 }).observe(byId("chat"));

@@ -8,3 +8,15 @@ time.addEventListener("input", () => (chosen = true));
 time.form.addEventListener("change", ({ target }) => {
   if (target.name === "category" && !chosen) time.value = USUAL_TIMES[target.value];
 });
+
+// The next field for another time appears once the one before it is filled in.
+
+const otherTimes = [...document.querySelectorAll("[name^=other_time_]")];
+
+function showOtherTimes() {
+  const lastFilled = otherTimes.findLastIndex((field) => field.value);
+  otherTimes.forEach((field, at) => (field.closest(".field").hidden = at > lastFilled + 1));
+}
+
+time.form.addEventListener("input", showOtherTimes);
+addEventListener("pageshow", showOtherTimes);
