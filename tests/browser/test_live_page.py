@@ -1,0 +1,128 @@
+"""The event page on a bad network, and while others change it."""
+
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.site import Meal, in_a_field, running_site
+from tests.browser.visitor import PHONE
+from tests.factories import days_ahead
+
+pytestmark = pytest.mark.browser
+
+PLACES = ["Pizza Cellar", "Sushi Attic", "Noodle Loft", "Taco Porch", "Curry Yard"]
+# The wait that the page chose before each new socket, which a busy machine cannot stretch.
+RECORD_WAITS = """
+window.waits = [];
+const wait = setTimeout;
+window.setTimeout = (action, ms, ...rest) => {
+  if (action.name === "connect") waits.push(ms);
+  return wait(action, ms, ...rest);
+};
+"""
+
+
+def test_a_tap_shows_at_once_and_rolls_back_if_it_is_not_saved(site, browser):
+    meal = Meal(site, places=["Pizza Cellar"])
+    ann = browser(PHONE).watch(meal.link("Ann"))
+    ann.expects_failed_requests = True
+    pressed = ann.page.get_by_role("button", pressed=True)
+    held = []
+    ann.page.route("**/vote/", lambda route: held.append(route))
+
+    def tap_and_hold(value):
+        with ann.page.expect_request("**/vote/"):
+            ann.tap(value)
+        expect(pressed).to_have_text(value)
+        expect(ann.toast).to_have_text("Saving…")
+        return held.pop()
+
+    on_its_way = tap_and_hold("Like")
+    assert meal.likes() == {"Pizza Cellar": 0}
+    on_its_way.continue_()
+    expect(ann.toast).to_have_text("Saved")
+
+    tap_and_hold("Dislike").abort()
+    expect(ann.toast).to_contain_text("Not saved")
+    expect(pressed).to_have_text("Like")
+    assert meal.likes() == {"Pizza Cellar": 1}
+
+
+def test_a_message_that_is_not_sent_stays_in_its_box(site, browser):
+    ann = browser(PHONE).watch(Meal(site).link("Ann"))
+    ann.expects_failed_requests = True
+    ann.page.route("**/messages/", lambda route: route.abort())
+
+    ann.message_box.fill("Count me in")
+    ann.tap("Send")
+
+    ann.sees("Not saved")
+    expect(ann.message_box).to_have_value("Count me in")
+
+
+@pytest.mark.parametrize("place", [PLACES[0], PLACES[3]], ids=["at the top", "scrolled"])
+def test_updates_move_no_row_and_leave_typing_alone(site, browser, place):
+    meal = Meal(site, places=PLACES)
+    ann = browser(PHONE).watch(meal.link("Ann"))
+    ann.message_box.fill("I was thinking")
+    ann.page.evaluate("scrollTo(0, 0)")
+    under_her_finger = ann.control("Like", ann.card(place))
+    under_her_finger.hover()
+    top = under_her_finger.bounding_box()["y"]
+
+    def stays_calm_once_she_sees(text):
+        ann.sees(text)
+        assert under_her_finger.bounding_box()["y"] == pytest.approx(top, abs=2)
+        expect(ann.message_box).to_be_focused()
+        expect(ann.message_box).to_have_value("I was thinking")
+
+    meal.vote("Bo", "Curry Yard", "like")
+    stays_calm_once_she_sees("Leading: Curry Yard")
+    meal.call("POST", "messages/", by="Bo", text="Curry, surely")
+    stays_calm_once_she_sees("Curry, surely")
+    meal.call("PATCH", note="A long note that pushes everything down. " * 4)
+    stays_calm_once_she_sees("A long note")
+    meal.call("DELETE", f"options/{meal.options['Noodle Loft']}/")
+    meal.call("POST", "options/", starts_at=in_a_field(days_ahead(9, hour=21)))
+    stays_calm_once_she_sees("21:00")
+    expect(ann.page.locator(".option[inert]")).to_contain_text("Noodle Loft")
+
+
+def test_a_removed_guests_page_stops(site, browser):
+    meal = Meal(site)
+    meal.vote("Ann", "Pizza Cellar", "like")
+    ann, bo = (browser().watch(meal.link(name)) for name in ("Ann", "Bo"))
+    ann.expects_failed_requests = True
+    olive = site.as_organiser(browser()).visit(f"{meal.url}people/")
+
+    olive.tap(olive.page.get_by_role("link", name="Ann"))
+    olive.tap("Remove from the event")
+
+    expect(ann.toast).to_have_text("This link no longer works.")
+    expect(bo.card("Pizza Cellar")).to_contain_text("No votes yet")
+    bo.say("Now that she has gone")
+    expect(ann.page.locator("#board[inert]:not([data-live])")).not_to_contain_text("she has gone")
+    assert ann.page.reload().status == 404
+
+
+def test_an_open_tab_outlives_a_restart(browser, tmp_path):
+    with running_site(tmp_path) as site:
+        meal, ann = Meal(site), browser()
+        ann.expects_failed_requests = True
+        ann.page.add_init_script(RECORD_WAITS)
+        ann.watch(meal.link("Ann"))
+
+        site.server.stop()
+        ann.sees("Reconnecting…")
+        waits = ann.page.evaluate("waits")
+        ann.page.context.set_offline(True)  # So that she is sure to miss the vote.
+        site.server.start()
+        meal.vote("Bo", "Sushi Attic", "like")
+        ann.page.context.set_offline(False)
+
+        assert len(waits) >= 3
+        assert all(later > earlier * 1.3 for earlier, later in pairwise(waits))
+        expect(ann.card("Sushi Attic")).to_contain_text("Like 1 Bo")
+        ann.watch().vote("Sushi Attic", "Like")
+        assert ann.screens == 1
