@@ -24,7 +24,10 @@ ERROR = {
 
 
 class Schema(AutoSchema):
-    """Adds the error replies, which are the same for every call."""
+    """Adds a summary, and the error replies that are the same for every call."""
+
+    def get_summary(self) -> str:
+        return self.get_description().partition(". ")[0].rstrip(".")
 
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)

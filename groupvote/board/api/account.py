@@ -30,6 +30,7 @@ def _confirmed(request: Request) -> Person:
 class Account(APIView):
     @extend_schema(responses=schemas.Account)
     def get(self, request: Request) -> Response:
+        """Your address, name and tastes."""
         return Response(replies.account_reply(account_of(request)))
 
     @extend_schema(request=inputs.AccountChange, responses=schemas.Account)

@@ -21,11 +21,13 @@ def _own(request: Request, circle_id: int) -> Circle:
 class Circles(APIView):
     @extend_schema(operation_id="circles_list", responses=schemas.results_of(schemas.CircleSummary))
     def get(self, request: Request) -> Response:
+        """Your circles."""
         own = account_of(request).own_circles.order_by("pk")
         return Response({"results": [circle_summary(circle) for circle in own]})
 
     @extend_schema(request=inputs.NewCircle, responses={201: schemas.Circle})
     def post(self, request: Request) -> Response:
+        """Save a group."""
         owner = account_of(request)
         circle = circles.create_circle(owner, **validated(inputs.NewCircle, request.data))
         return Response(circle_reply(circle), 201)
@@ -34,17 +36,19 @@ class Circles(APIView):
 class OneCircle(APIView):
     @extend_schema(responses=schemas.Circle)
     def get(self, request: Request, circle_id: int) -> Response:
+        """A circle, with its members, places and events."""
         return Response(circle_reply(_own(request, circle_id)))
 
     @extend_schema(request=inputs.OutingInput, responses=schemas.Circle)
     def patch(self, request: Request, circle_id: int) -> Response:
+        """Edit a circle."""
         circle = _own(request, circle_id)
         circles.edit_circle(circle, **validated(inputs.OutingInput, request.data, partial=True))
         return Response(circle_reply(circle))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, circle_id: int) -> Response:
-        """Its events stay."""
+        """Delete a circle. Its events stay."""
         _own(request, circle_id).delete()
         return Response(status=204)
 
@@ -84,6 +88,7 @@ def again(request: Request, circle_id: int) -> Response:
 @extend_schema(request=inputs.Invitees, responses={201: schemas.Circle})
 @api_view(["POST"])
 def add_members(request: Request, circle_id: int) -> Response:
+    """Add people. They get no mail until the next event is sent."""
     circle = _own(request, circle_id)
     circles.add_members(circle, validated(inputs.Invitees, request.data)["invitees"])
     return Response(circle_reply(circle), 201)
@@ -92,6 +97,7 @@ def add_members(request: Request, circle_id: int) -> Response:
 @extend_schema(responses={204: None})
 @api_view(["DELETE"])
 def remove_member(request: Request, circle_id: int, member_id: int) -> Response:
+    """Take someone out of the circle."""
     circles.remove_member(get_object_or_404(_own(request, circle_id).members, pk=member_id))
     return Response(status=204)
 
@@ -99,6 +105,7 @@ def remove_member(request: Request, circle_id: int, member_id: int) -> Response:
 @extend_schema(request=inputs.CirclePlace, responses={201: schemas.Circle})
 @api_view(["POST"])
 def add_place(request: Request, circle_id: int) -> Response:
+    """Add a place to the circle's list."""
     circle = _own(request, circle_id)
     circles.add_circle_place(circle, validated(inputs.CirclePlace, request.data)["name"])
     return Response(circle_reply(circle), 201)
@@ -107,6 +114,7 @@ def add_place(request: Request, circle_id: int) -> Response:
 @extend_schema(responses={204: None})
 @api_view(["DELETE"])
 def remove_place(request: Request, circle_id: int, place_id: int) -> Response:
+    """Take a place off the circle's list."""
     circle = _own(request, circle_id)
     circle.places.remove(get_object_or_404(circle.places, pk=place_id))
     return Response(status=204)

@@ -62,10 +62,12 @@ class Events(APIView):
 class OneEvent(APIView):
     @extend_schema(responses=schemas.Event)
     def get(self, request: Request, event_id: int) -> Response:
+        """An event, with its participants, options and votes."""
         return the_event(seat_of(request, event_id))
 
     @extend_schema(request=inputs.EventChange, responses=schemas.Event)
     def patch(self, request: Request, event_id: int) -> Response:
+        """Edit an event. Guests get one notice for a run of edits."""
         seat = seat_of(request, event_id, organising=True)
         planning.edit_event(seat.event, **validated(inputs.EventChange, request.data, partial=True))
         return the_event(seat)
@@ -110,6 +112,7 @@ def close(request: Request, event_id: int) -> Response:
 @extend_schema(request=None, responses=schemas.Event)
 @api_view(["POST"])
 def reopen(request: Request, event_id: int) -> Response:
+    """Open the vote again."""
     seat = seat_of(request, event_id, organising=True)
     closing.reopen_event(seat.event)
     return the_event(seat)
@@ -118,6 +121,7 @@ def reopen(request: Request, event_id: int) -> Response:
 @extend_schema(request=inputs.Note, responses=schemas.Event)
 @api_view(["POST"])
 def cancel(request: Request, event_id: int) -> Response:
+    """Call it off and tell everyone."""
     seat = seat_of(request, event_id, organising=True)
     closing.cancel_event(seat.event, **validated(inputs.Note, request.data))
     return the_event(seat)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import OpenApiExample, extend_schema_field, extend_schema_serializer
 from rest_framework import serializers as s
 
 from groupvote.chat.models import MESSAGE_LENGTH
@@ -154,6 +154,15 @@ class EventInput(OutingInput):
     hide_votes = s.BooleanField(required=False)
 
 
+DINNER_FOR_TWO = {
+    "title": "Friday dinner",
+    "starts_at": "2030-07-12T18:00",
+    "timezone": "Europe/Helsinki",
+    "invitees": ["ann@example.com"],
+}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("Dinner", DINNER_FOR_TWO, request_only=True)])
 class NewEvent(EventInput):
     invitees = Addresses(required=False)
     other_times = ShortList(child=WallClock(), max_length=MOST_OPTIONS // 4, required=False)

@@ -81,7 +81,7 @@ class OneGuest(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, event_id: int, participant_id: int) -> Response:
-        """Their votes leave the tally, and their link dies."""
+        """Remove someone. Their votes leave the tally, and their link dies."""
         guests.remove_guest(_guest(seat_of(request, event_id, organising=True), participant_id))
         return Response(status=204)
 
@@ -131,11 +131,12 @@ def nudge(request: Request, event_id: int) -> Response:
 class Me(APIView):
     @extend_schema(responses=schemas.Me)
     def get(self, request: Request, event_id: int) -> Response:
+        """Your own entry in this event."""
         return self._me(seat_of(request, event_id))
 
     @extend_schema(request=inputs.MeChange, responses=schemas.Me)
     def patch(self, request: Request, event_id: int) -> Response:
-        """Your name, answer, tastes and mail, for this event."""
+        """Set your name, answer, tastes and mail, for this event."""
         seat = seat_of(request, event_id)
         me, data = seat.participant, validated(inputs.MeChange, request.data)
 
@@ -162,6 +163,7 @@ class Me(APIView):
 class Share(APIView):
     @extend_schema(responses=schemas.Share)
     def get(self, request: Request, event_id: int) -> Response:
+        """The share link, and text to post with it."""
         return self._share(seat_of(request, event_id, organising=True))
 
     @extend_schema(request=None, responses=schemas.Share)

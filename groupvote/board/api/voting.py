@@ -45,7 +45,7 @@ def _the_option(seat: Seat, option: Option, status: int = 200) -> Response:
 @extend_schema(request=inputs.NewOption, responses={201: schemas.Option})
 @api_view(["POST"])
 def add_option(request: Request, event_id: int) -> Response:
-    """A place that is an option already is not doubled. Only organisers offer times."""
+    """Add a place, or as an organiser a time. An option is never doubled."""
     seat = seat_of(request, event_id)
     data = validated(inputs.NewOption, request.data)
     if "place" in data:
@@ -70,6 +70,7 @@ class OneOption(APIView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, event_id: int, option_id: int) -> Response:
+        """Take an option off the ballot."""
         seat, option = _seat_and_option(request, event_id, option_id)
         require_may_correct(seat, option)
         options.remove_option(option)
@@ -79,6 +80,7 @@ class OneOption(APIView):
 class Vote(APIView):
     @extend_schema(request=inputs.NewVote, responses=schemas.Option)
     def put(self, request: Request, event_id: int, option_id: int) -> Response:
+        """Vote, or change your vote."""
         seat, option = _seat_and_option(request, event_id, option_id)
         value = Value(validated(inputs.NewVote, request.data)["value"])
         casting.cast_vote(seat.participant, option, value)
@@ -104,7 +106,7 @@ def veto(request: Request, event_id: int, option_id: int) -> Response:
 @extend_schema(request=inputs.NewVote, responses={204: None})
 @api_view(["PUT"])
 def review(request: Request, event_id: int) -> Response:
-    """How the meal was."""
+    """Say how the meal was."""
     seat = seat_of(request, event_id)
     casting.review_meal(seat.participant, Value(validated(inputs.NewVote, request.data)["value"]))
     return Response(status=204)
@@ -113,7 +115,7 @@ def review(request: Request, event_id: int) -> Response:
 class Messages(APIView):
     @extend_schema(parameters=[inputs.MessageQuery], responses=schemas.results_of(schemas.Message))
     def get(self, request: Request, event_id: int) -> Response:
-        """The last two hundred, oldest first."""
+        """The last two hundred messages, oldest first."""
         board = current_board(seat_of(request, event_id).event)
         before = validated(inputs.MessageQuery, request.query_params).get("before")
         messages = latest_messages(board.event, MESSAGES_A_PAGE, before_version=before)
@@ -121,6 +123,7 @@ class Messages(APIView):
 
     @extend_schema(request=inputs.NewMessage, responses={201: schemas.Message})
     def post(self, request: Request, event_id: int) -> Response:
+        """Write in the chat, perhaps about one option."""
         seat = seat_of(request, event_id)
         data = validated(inputs.NewMessage, request.data)
         message = post_message(seat.participant, data["text"], data.get("option"))

@@ -1,0 +1,193 @@
+"""Whatever happens to an event, every reader's tally is the one that its log gives."""
+
+from itertools import count
+
+from bs4 import BeautifulSoup
+from django.test import Client
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from groupvote.board.snapshot import current_board
+from groupvote.events.models import Event, Participant
+from groupvote.invitations.links import share_token
+from groupvote.voting.models import Vote
+from tests.access.database import rolled_back
+from tests.factories import Api, Dinner, link_of
+from tests.properties.effort import seeded
+
+VALUES = ("like", "okay", "dislike")
+picks = st.integers(0, 11)
+
+
+def pick(rows, index):
+    return rows[index % len(rows)]
+
+
+class EventLife(RuleBasedStateMachine):
+    """Acts through the API. `log` is the test's own record of the votes that were acknowledged."""
+
+    def __init__(self):
+        super().__init__()
+        self.transaction = rolled_back()
+        self.transaction.__enter__()
+        self.dinner = dinner = Dinner()
+        self.organiser = Api(dinner.organiser)
+        self.browser = Client()
+        self.numbers = count()
+        self.status = "open"
+        self.people = [each.pk for each in [dinner.host, *dinner.guests]]
+        self.declined = set()
+        self.options = [each.pk for each in dinner.options]
+        self.log = []  # (option, participant, value, is_veto)
+        self.said = []
+
+    def teardown(self):
+        self.transaction.__exit__(None, None, None)
+
+    def call(self, method, path, *, by=None, allowed=True, **body):
+        api = Api(Participant.objects.get(pk=by)) if by else self.organiser
+        reply = getattr(api, method)(self.dinner.api + path, **body)
+        assert reply.status_code in ((200, 201, 204) if allowed else (409,)), reply.text
+        return reply.json() if allowed and reply.content else None
+
+    @precondition(lambda self: self.options)
+    @rule(
+        lines=st.lists(
+            st.tuples(picks, picks, st.sampled_from([*VALUES, "take back", "veto"])),
+            min_size=1,
+            max_size=4,
+        )
+    )
+    def vote(self, lines):
+        for who, which, value in lines:
+            voter, option = pick(self.people, who), pick(self.options, which)
+            allowed = self.status == "open" and voter not in self.declined
+            method, path, logged = {
+                "take back": ("delete", "vote", ""),
+                "veto": ("put", "veto", "dislike"),
+            }.get(value, ("put", "vote", value))
+            self.call(method, f"options/{option}/{path}/", by=voter, allowed=allowed, value=value)
+            if allowed:
+                self.log.append((option, voter, logged, value == "veto"))
+
+    @rule(name=st.sampled_from(["ann", "bo", "cy", "di"]))
+    def invite(self, name):
+        """Perhaps someone who was removed, whose votes then count again."""
+        address = f"{name}@example.com"
+        everyone = self.call("post", "participants/", invitees=[address])["results"]
+        (guest,) = [each["id"] for each in everyone if each["email"] == address]
+        self.people = sorted({*self.people, guest})
+
+    @rule()
+    def join(self):
+        url = f"join/{share_token(self.dinner.event)}/"
+        self.people.append(Api().post(url, name=f"J{next(self.numbers)}").json()["participant"])
+
+    @precondition(lambda self: len(self.people) > 1)
+    @rule(who=picks)
+    def remove_guest(self, who):
+        guest = pick(self.people[1:], who)
+        self.call("delete", f"participants/{guest}/")
+        self.people.remove(guest)
+
+    @precondition(lambda self: len(self.people) > 2)
+    @rule(who=picks, whom=picks)
+    def merge(self, who, whom):
+        drop = pick(self.people[1:], who)
+        keep = pick([each for each in self.people if each != drop], whom)
+        left = self.call("post", f"participants/{drop}/merge/", into=keep)["participants"]
+        if drop in [each["id"] for each in left]:  # It was the one with an address.
+            keep, drop = drop, keep
+        self.people.remove(drop)
+        if drop in self.declined and all(by != keep for _option, by, *_vote in self.log):
+            self.declined.add(keep)  # The other entry held their only answer.
+        self.log = [(option, keep if by == drop else by, *rest) for option, by, *rest in self.log]
+
+    @rule(who=picks, declined=st.booleans())
+    def answer(self, who, declined):
+        guest = pick(self.people, who)
+        self.call("patch", "me/", by=guest, declined=declined)
+        (self.declined.add if declined else self.declined.discard)(guest)
+
+    @rule(name=st.sampled_from(["Pizza", "Sushi", "Tapas", "Ramen"]))
+    def add_place(self, name):
+        """Perhaps one that was removed, whose votes then count again."""
+        if option := self.call("post", "options/", allowed=self.status == "open", name=name):
+            self.options = sorted({*self.options, option["id"]})
+
+    @precondition(lambda self: self.options)
+    @rule(which=picks)
+    def remove_option(self, which):
+        option, allowed = pick(self.options, which), self.status != "closed"
+        self.call("delete", f"options/{option}/", allowed=allowed)
+        if allowed:
+            self.options.remove(option)
+
+    @rule(who=picks)
+    def chat(self, who):
+        self.said.append(f"Message {next(self.numbers)}")
+        self.call("post", "messages/", by=pick(self.people, who), text=self.said[-1])
+
+    @precondition(lambda self: self.options)
+    @rule(step=st.sampled_from(["end", "close", "reopen"]))
+    def move_on(self, step):
+        after = {"end": "ended", "close": "closed", "reopen": "open"}[step]
+        allowed = self.status != ("open" if step == "reopen" else "closed")
+        self.call("post", f"{step}/", allowed=allowed, option=self.options[0])
+        if allowed:
+            self.status = after
+
+    @precondition(lambda self: self.status != "open")
+    @rule()
+    def reopen(self):
+        self.call("post", "reopen/")
+        self.status = "open"
+
+    @invariant()
+    def the_stored_log_is_what_was_acknowledged(self):
+        stored = Vote.objects.filter(event=self.dinner.event).order_by("sequence")
+        assert list(stored.values_list("option", "participant", "value", "is_veto")) == self.log
+
+    @invariant()
+    def every_reader_agrees_with_the_log(self):
+        latest = {(option, by): (value, is_veto) for option, by, value, is_veto in self.log}
+        voters = set(self.people) - self.declined
+        votes = {option: {} for option in self.options}
+        vetoed = set()
+        for (option, by), (value, is_veto) in latest.items():
+            if value and option in votes and by in voters:
+                votes[option][by] = value
+                vetoed |= {option} if is_veto else set()
+        sizes = {pk: [list(cast.values()).count(v) for v in VALUES] for pk, cast in votes.items()}
+
+        board = current_board(Event.objects.get(pk=self.dinner.event.pk))
+        assert {pk: count.votes for pk, count in board.tally.counts.items()} == votes
+        assert [each.text for each in board.messages] == self.said
+
+        event = self.call("get", "")
+        options = {each["id"]: each for each in event["options"]}
+        assert event["status"] == self.status
+        assert [each["id"] for each in event["participants"]] == self.people
+        assert {pk: [each[f"{v}s"] for v in VALUES] for pk, each in options.items()} == sizes
+        assert {pk for pk, each in options.items() if each["is_vetoed"]} == vetoed
+        for pk, each in options.items():
+            assert {vote["participant"]: vote["value"] for vote in each["votes"]} == votes[pk]
+
+        page = BeautifulSoup(self.browser.get(link_of(self.dinner.host)).text, "html.parser")
+        tallies = {int(each["id"].split("-")[1]): each for each in page.select("[id^=tally-]")}
+        bars = {
+            pk: [int(each.select_one(f"rect.{value}")["width"]) for value in VALUES]
+            for pk, each in tallies.items()
+        }
+        assert bars == sizes
+        assert {pk for pk, each in tallies.items() if each.select("[data-vetoed]")} == vetoed
+
+
+def test_the_tally_is_the_log_all_through_an_events_life(db):
+    run_state_machine_as_test(EventLife, settings=seeded(examples=5, stateful_step_count=20))
