@@ -136,6 +136,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"polling_interval": 0.05}
     if EMBEDDED
     else {
+        # A lost wake-up needs no redelivery, and putting one back while Redis is going down
+        # ends the worker.
+        "ack_emulation": False,
         "global_keyprefix": "groupvote:",
         "max_retries": 0,  # For a web process. Workers and beat retry for ever.
         "socket_connect_timeout": 0.5,
