@@ -196,6 +196,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"  # The code proves the address.
 ACCOUNT_LOGIN_BY_CODE_ENABLED = True
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 600  # Scanned mail can be slow.
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # An address that may not sign up gets no mail, and no hint.
 # Loose for a network address, which a whole office may share; tight for a mail address.
 ACCOUNT_RATE_LIMITS = {"request_login_code": "300/h/ip,3/m/key,20/d/key"}
 SESSION_COOKIE_AGE = 90 * 24 * 3600

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 from django.core.cache import cache
@@ -41,6 +42,13 @@ def inbox(smtp_server, settings, db):
     smtp_server.reset()
     smtp_server.configure(settings)
     return smtp_server
+
+
+@pytest.fixture
+def clock(time_machine):
+    """A running clock that `shift` and `move_to` can set."""
+    time_machine.move_to(time.time())
+    return time_machine
 
 
 @pytest.fixture

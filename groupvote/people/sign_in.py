@@ -31,9 +31,7 @@ class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        # An address that may not sign up gets no mail, and the page does not say so.
-        if code := context.get("code"):
-            mail_code(email, code)
+        mail_code(email, context["code"])  # The only mail that allauth sends here.
 
     def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
         if level != messages.SUCCESS:  # The next page says that much.
