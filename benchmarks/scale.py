@@ -14,7 +14,7 @@ from benchmarks.refit import scratch_site
 PEOPLE, EVENTS = 100_000, 50_000
 GUESTS, OPTIONS, MESSAGES = 5, 4, 2  # Twenty votes an event.
 EVENTS_A_BATCH = 1000
-SMALL_TABLES = re.compile(r"django_|auth_|places_|recommender_fit|_area|subquery")
+LARGE_TABLE_ROWS = 10_000
 
 
 def store(events: int, people: int, first: int) -> None:
@@ -138,7 +138,7 @@ def time_all(named: dict) -> dict[str, float]:
 
 
 def whole_table_reads(call) -> set[str]:
-    """Large tables that a query reads with no index, and no LIMIT to stop it."""
+    """Large tables that a query reads from end to end, with no LIMIT to stop it."""
     from django.db import connection
 
     queries = []
@@ -155,8 +155,14 @@ def whole_table_reads(call) -> set[str]:
             if sql.startswith("SELECT") and ("WHERE" in sql or "LIMIT" not in sql):
                 cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", params)
                 plan = "\n".join(str(row[-1]) for row in cursor.fetchall())
-                scanned |= set(re.findall(r"(?m)(?:^SCAN (?=\w+$)|Seq Scan on )(\w+)", plan))
-    return {table for table in scanned if not SMALL_TABLES.search(table)}
+                scanned |= set(re.findall(r"(?m)(?:^SCAN |Seq Scan on )(\w+)", plan))
+
+        def rows_in(table: str) -> int:
+            cursor.execute(f"SELECT COUNT(*) FROM {table}")
+            return cursor.fetchone()[0]
+
+        tables = scanned & set(connection.introspection.table_names())
+        return {table for table in tables if rows_in(table) > LARGE_TABLE_ROWS}
 
 
 def main() -> None:
