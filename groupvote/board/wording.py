@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 from groupvote.board.snapshot import Board
 from groupvote.chat.models import Message
 from groupvote.common.locales import format_full, format_list
+from groupvote.common.text import isolated
 from groupvote.events.models import Option, Status
 from groupvote.invitations.links import share_link
 from groupvote.outbox.letter import Line
@@ -21,7 +22,7 @@ def result_sentence(board: Board) -> str:
     address = chosen.place.display_address if chosen and chosen.place else ""
     where = ", ".join(filter(None, [chosen.label if chosen else "", address]))
     return _("We are going to %(where)s on %(when)s.") % {
-        "where": where,
+        "where": isolated(where),
         "when": format_full(board.event.start),
     }
 
@@ -30,7 +31,7 @@ def tally_lines(board: Board, options: Iterable[Option]) -> list[Line]:
     def who_voted_what(option: Option) -> str:
         voters = board.tally.counts[option.pk].voters
         said = [
-            f"{value.label} {len(voters[value])}: {', '.join(board.names_of(voters[value]))}"
+            f"{value.label} {len(voters[value])}: {_listed(board.names_of(voters[value]))}"
             for value in Value
             if voters[value]
         ]
@@ -69,3 +70,7 @@ def chat_posts(board: Board) -> dict[str, str]:
     else:
         return {}
     return {purpose: f"{text}\n{link}".strip() for purpose, text in posts.items()}
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(isolated, names))

@@ -10,5 +10,11 @@ def tidy_text(text: str) -> str:
     return UNPRINTABLE.sub("", "\n".join(lines)).strip()
 
 
+def isolated(text: str) -> str:
+    """For use inside a sentence: right-to-left text must not reorder the words around it."""
+    is_right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+    return f"\u2068{text}\u2069" if is_right_to_left else text
+
+
 def tidy_line(text: str) -> str:
     return " ".join(tidy_text(text).split())

@@ -11,8 +11,8 @@ from groupvote.people.models import Person
 
 
 def participations(person: Person) -> ParticipantQuerySet:
-    """A draft is its organisers' secret."""
-    visible = Q(is_organiser=True) | ~Q(event__status=Status.DRAFT)
+    """Until it is sent, an event is its organisers' secret, even if it is cancelled."""
+    visible = Q(is_organiser=True) | Q(event__sent_at__isnull=False)
     return Participant.objects.present().filter(visible, person=person).select_related("event")
 
 

@@ -14,7 +14,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from groupvote.common.links import public_link
-from groupvote.events.models import Event, Participant, Status
+from groupvote.events.models import Event, Participant
 from groupvote.people.models import Person
 
 Row = TypeVar("Row", bound=Model)
@@ -33,7 +33,7 @@ def personal_link(participant: Participant) -> str:
 
 def participant_for(token: str) -> Participant | None:
     participant = _find(Participant.objects.select_related("event"), token, personal_token)
-    if participant is None or participant.removed_at or participant.event.status == Status.DRAFT:
+    if participant is None or participant.removed_at or participant.event.sent_at is None:
         return None
     return participant
 

@@ -22,7 +22,7 @@ from groupvote.invitations.links import participant_for
 from groupvote.people.models import Person
 
 # Only misses count, so good links from the same office are never held up.
-UNKNOWN_TOKENS = RateLimit("unknown tokens", count=60, seconds=60)
+UNKNOWN_TOKENS = RateLimit("unknown-tokens", count=60, seconds=60)
 
 
 @dataclass(frozen=True)

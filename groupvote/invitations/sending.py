@@ -22,8 +22,8 @@ from groupvote.outbox.models import Mail
 from groupvote.people.addresses import Invitee
 from groupvote.people.models import Person
 
-LINK_REQUESTS = RateLimit("lost links", count=3, seconds=3600)
-LINK_REQUESTS_FROM_A_NETWORK = RateLimit("lost link forms", count=300, seconds=3600)
+LINK_REQUESTS = RateLimit("lost-links", count=3, seconds=3600)
+LINK_REQUESTS_FROM_A_NETWORK = RateLimit("lost-link-forms", count=300, seconds=3600)
 
 
 def send_invitations(event: Event, sender: Person) -> None:

@@ -20,9 +20,9 @@ from groupvote.people.models import Person
 
 # Above the size of an event, since a whole office may join from one network address.
 JOINS = RateLimit("joins", count=600, seconds=3600)
-CONFIRMATIONS_TO_AN_ADDRESS = RateLimit("confirmations to", count=5, seconds=24 * 3600)
-CONFIRMATIONS_FOR_AN_ORGANISER = RateLimit("confirmations for", count=600, seconds=24 * 3600)
-CONFIRMATIONS_BY_A_GUEST = RateLimit("confirmations by", count=5, seconds=24 * 3600)
+CONFIRMATIONS_TO_AN_ADDRESS = RateLimit("confirmations-to", count=5, seconds=24 * 3600)
+CONFIRMATIONS_FOR_AN_ORGANISER = RateLimit("confirmations-for", count=600, seconds=24 * 3600)
+CONFIRMATIONS_BY_A_GUEST = RateLimit("confirmations-by", count=5, seconds=24 * 3600)
 
 
 def set_sharing(event: Event, *, on: bool) -> None:

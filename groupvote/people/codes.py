@@ -14,8 +14,8 @@ from groupvote.outbox.models import Mail
 from groupvote.people.models import Person
 
 CODE_LIFE_SECONDS = 600
-CODES = RateLimit("account codes", count=5, seconds=3600)
-GUESSES = RateLimit("account code guesses", count=10, seconds=CODE_LIFE_SECONDS)
+CODES = RateLimit("account-codes", count=5, seconds=3600)
+GUESSES = RateLimit("account-code-guesses", count=10, seconds=CODE_LIFE_SECONDS)
 
 
 def mail_code(email: str, code: str) -> None:

@@ -1,0 +1,110 @@
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from groupvote.chat.conversation import post_message
+from groupvote.events.circles import save_as_circle
+from groupvote.events.guests import set_co_organiser
+from groupvote.events.models import Event
+from groupvote.outbox.models import Mail
+from groupvote.people.accounts import issue_admin_link, issue_api_token, make_admin
+from groupvote.voting.models import Review, Vote
+from tests.factories import Dinner, account, days_ahead, link_of, signed_in
+from tests.pages import MINUTE, change, recipients, words
+
+pytestmark = pytest.mark.django_db
+APPS = ["people", "events", "invitations", "voting", "chat"]
+MODELS = [model for app in APPS for model in apps.get_app_config(app).get_models()]
+
+
+@pytest.fixture
+def root():
+    return signed_in(make_admin("root@example.com"))
+
+
+def url_of(model, page, *pk):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=pk)
+
+
+def edit(root, row, **changes):
+    return change(root, url_of(type(row), "change", row.pk), **changes)
+
+
+def delete(root, row):
+    return root.post(url_of(type(row), "delete", row.pk), {"post": "yes"})
+
+
+def delete_selected(root, row):
+    ticked = {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
+    return root.post(url_of(type(row), "changelist"), ticked)
+
+
+def add_rows_of_every_model(email):
+    dinner = Dinner(organiser=account(email), other_times=[days_ahead(8)])
+    dinner.vote(dinner.pizza, ann="like")
+    post_message(dinner.ann, "Hello")
+    Review.objects.create(participant=dinner.ann, option=dinner.pizza, value="like")
+    save_as_circle(dinner.event, dinner.organiser)
+    issue_api_token(dinner.organiser)
+    issue_admin_link(dinner.organiser)
+
+
+def test_every_model_is_listed_searched_and_opened_with_no_query_for_each_row(root):
+    def queries_for_lists(**query):
+        counts = {}
+        for model in MODELS:
+            with CaptureQueriesContext(connection) as queries:
+                assert root.get(url_of(model, "changelist"), query).status_code == 200
+            counts[model] = len(queries)
+        return counts
+
+    add_rows_of_every_model("olive@example.com")
+    few = queries_for_lists()
+    add_rows_of_every_model("zed@example.com")
+    assert queries_for_lists(q="e") == few
+    for model in MODELS:
+        options = admin.site.get_model_admin(model)
+        assert options.search_fields
+        assert options.list_filter
+        assert root.get(url_of(model, "change", model.objects.last().pk)).status_code == 200
+
+
+def test_an_edited_event_reaches_its_page_and_its_guests(client, root, dinner, inbox, clock):
+    inbox.deliver()
+    version = client.get(link_of(dinner.ann)).context["event"].version
+    edit(root, dinner.event, title="Saturday dinner", needs=["vegan"])
+    page = words(client.get(link_of(dinner.ann), {"since": version}))
+    assert "Saturday dinner" in page
+    assert "Vegan" in page
+    clock.shift(3 * MINUTE)
+    assert recipients(inbox.deliver()) == ["ann", "bo"]
+
+
+def test_edited_and_deleted_parts_reach_the_page(client, root, dinner):
+    dinner.vote(dinner.pizza, bo="like")
+    message = post_message(dinner.bo, "Something rude")
+
+    def page(selector):
+        return words(client.get(link_of(dinner.ann)), selector)
+
+    assert "Bo" in page("#places")
+    edit(root, dinner.bo, name="Bob")
+    edit(root, dinner.pizza, name="Pizza Roma")
+    assert ("Bob" in page("#places"), "Pizza Roma" in page("#places")) == (True, True)
+    delete(root, message)
+    assert page("#messages") == ""
+    delete_selected(root, Vote.objects.get())
+    assert "Bob" not in page("#places")
+
+
+@pytest.mark.parametrize("way", [delete, delete_selected])
+def test_deleting_follows_the_apps_own_rules(root, dinner, way):
+    set_co_organiser(dinner.ann, is_organiser=True)
+    way(root, dinner.organiser)
+    assert Event.objects.get().organiser == dinner.ann.person
+    way(root, dinner.event)
+    assert not Event.objects.exists()
+    assert not Mail.objects.exists()

@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from django.test import Client
+
+from groupvote.board.reminders import nudge
+from groupvote.events.models import Event
+from groupvote.events.options import add_typed_place
+from groupvote.voting.casting import veto
+from groupvote.voting.models import Vote
+from tests.factories import Api, Dinner, link_of, signed_in
+from tests.pages import HOUR, change, notices, words
+from tests.smtp import text_of
+
+pytestmark = pytest.mark.django_db
+
+
+def test_nothing_that_others_read_depends_on_a_hidden_vote(helsinki, inbox, clock):
+    dinner = Dinner(hide_votes=True)
+    add_typed_place(dinner.bo, "Thai")
+    dinner.vote(dinner.pizza, ann="like", bo="okay")
+    olive, bo = signed_in(dinner.organiser), Client()
+
+    def everything_read():
+        under = ["", "options/", f"options/{dinner.pizza.pk}/", "export.csv", "export.json"]
+        replies = [bo.get(link_of(dinner.bo) + page) for page in under]
+        replies += [
+            olive.get(dinner.url + page) for page in [*under, "close/", "people/", "share/"]
+        ]
+        for api in Api(dinner.bo), Api(dinner.organiser):
+            replies += [api.get(dinner.api + call) for call in ("", "suggestions/", "forecast/")]
+        assert all(reply.status_code != 404 for reply in replies)
+        return [re.sub(r'(version"?[=:] ?"?)\d+|\w{64}', "", reply.text) for reply in replies]
+
+    before = everything_read()
+    veto(dinner.ann, dinner.pizza, "Coeliac")
+    dinner.vote(dinner.event.options.latest("pk"), ann="like")
+    assert everything_read() == before
+
+    nudge(dinner.event, dinner.organiser)
+    clock.shift(HOUR)
+    mails = inbox.deliver()
+    assert inbox.to("olive@example.com", "Everyone has answered")
+    assert not any(re.search("Like|Okay|Dislike|Coeliac", text_of(mail)) for mail in mails)
+    assert not Vote.objects.filter(others_visible=True).exists()
+
+
+def test_ending_the_vote_shows_the_votes_for_good(client):
+    dinner = Dinner(hide_votes=True)
+    dinner.vote(dinner.pizza, ann="like")
+    olive = signed_in(dinner.organiser)
+    assert "Ann" not in words(client.get(link_of(dinner.bo)), "#places")
+    assert "Ann,1,like," in client.get(f"{link_of(dinner.ann)}export.csv").text
+    assert olive.post(f"{dinner.url}end/").url == f"{dinner.url}close/"
+    olive.post(f"{dinner.url}reopen/")
+    assert "Ann" in words(client.get(link_of(dinner.bo)), "#places")
+
+
+def test_a_refused_close_cannot_be_used_to_probe_the_votes():
+    dinner = Dinner(hide_votes=True)
+    signed_in(dinner.organiser).post(f"{dinner.url}close/")
+    assert (Event.objects.get().status, Event.objects.get().votes_hidden) == ("ended", False)
+
+
+def test_hiding_cannot_be_taken_back():
+    dinner = Dinner(hide_votes=True)
+    change(signed_in(dinner.organiser), f"{dinner.url}edit/", title="Open", hide_votes="")
+    assert Api(dinner.organiser).patch(dinner.api, hide_votes=False).status_code == 400
+    assert Event.objects.get().votes_hidden
+
+
+def test_an_organiser_cannot_read_hidden_votes_by_merging_them_into_their_own():
+    dinner = Dinner(hide_votes=True)
+    dinner.vote(dinner.pizza, ann="like")
+    response = signed_in(dinner.organiser).post(
+        f"{dinner.url}people/{dinner.ann.pk}/manage/", {"action": "merge", "into": dinner.host.pk}
+    )
+    assert "would show hidden votes" in notices(response)[0]
+    assert Vote.objects.get().participant == dinner.ann

@@ -1,0 +1,201 @@
+from datetime import datetime
+
+import pytest
+from django.test import Client
+from django.utils import translation
+
+from groupvote.board.closing import cancel_event, close_event, end_voting
+from groupvote.events.guests import remove_guest
+from groupvote.events.models import Event
+from groupvote.events.options import add_typed_place
+from groupvote.events.planning import delete_event
+from groupvote.invitations import mailing
+from groupvote.outbox.models import Mail
+from groupvote.people.models import Person
+from tests.factories import Dinner, account, link_of, signed_in
+from tests.pages import (
+    DAY,
+    MINUTE,
+    change,
+    errors,
+    join,
+    link_in,
+    notices,
+    plain,
+    recipients,
+    soup,
+    words,
+)
+from tests.smtp import text_of
+
+pytestmark = pytest.mark.django_db
+ONE_CLICK = {"List-Unsubscribe": "One-Click"}
+
+
+def test_mail_gives_the_venues_time_and_names_the_zone(inbox, clock):
+    clock.move_to("2027-01-04")
+    Dinner(starts_at=datetime(2027, 7, 10, 20), timezone="Europe/Zurich")  # noqa: DTZ001
+    assert "10 July 2027, 20:00 (Zurich Time)" in plain(text_of(inbox.deliver()[0]))
+
+
+def test_a_page_seen_from_tokyo_keeps_the_venues_day_and_time(client, clock, settings):
+    clock.move_to("2027-01-04")
+    settings.TIME_ZONE = "Asia/Tokyo"
+    dinner = Dinner(starts_at=datetime(2027, 7, 9, 23, 30), timezone="America/Los_Angeles")  # noqa: DTZ001
+    page = words(client.get(link_of(dinner.ann)))
+    assert "Friday, 9 July 2027, 23:30 (Los Angeles Time)" in page
+
+
+def test_mail_follows_each_readers_locale_and_never_the_senders(inbox, clock):
+    clock.move_to("2027-01-04")
+    with translation.override("de"):
+        dinner = Dinner(guests=["Ann", "Bo", "Cy"], starts_at=datetime(2027, 7, 10, 18))  # noqa: DTZ001
+    assert all("Saturday, 10 July 2027, 18:00" in plain(text_of(m)) for m in inbox.deliver())
+    for guest, locale in (dinner.ann, "en-US"), (dinner.bo, "de-DE,de;q=0.9"):
+        browser = Client(headers={"Accept-Language": locale})
+        browser.post(f"{link_of(guest)}options/{dinner.pizza.pk}/vote/", {"value": "like"})
+    with translation.override("de"):
+        close_event(dinner.event)
+    inbox.deliver()
+    Dinner(starts_at=datetime(2027, 7, 10, 18), guests=["Ann", "Bo", "Cy"])  # noqa: DTZ001
+    inbox.deliver()
+
+    expected = {
+        "ann": "Saturday, July 10, 2027, 6:00 PM",
+        "bo": "Samstag, 10. Juli 2027, 18:00",
+        "cy": "Saturday, 10 July 2027, 18:00",
+    }
+    for name, when in expected.items():
+        _invitation, decision, next_invitation = inbox.to(f"{name}@example.com")
+        assert when in plain(text_of(decision))
+        assert when in plain(text_of(next_invitation))
+
+
+def test_mail_is_threaded_by_event(dinner, inbox):
+    inbox.deliver()
+    close_event(dinner.event, option_id=dinner.pizza.pk)
+    Dinner()
+    inbox.deliver()
+    first, second, other = inbox.to("ann@example.com")
+    assert first["References"] == second["References"] == second["In-Reply-To"]
+    assert other["References"] != first["References"]
+    assert len({each["Message-ID"] for each in inbox.messages}) == len(inbox.messages)
+
+
+def test_an_invitation_that_is_overtaken_says_what_holds_now(inbox):
+    cancel_event(Dinner(title="Off").event)
+    end_voting(Dinner(title="Late").event)
+    inbox.deliver()
+    cancelled, late = inbox.to("ann@example.com")
+    assert cancelled["Subject"] == "Cancelled: Off"
+    assert "See the plan" in text_of(late)
+
+
+def test_one_click_stops_one_events_mail_with_no_cookie_and_no_redirect(dinner, inbox):
+    inbox.deliver()
+    [invitation] = inbox.to("ann@example.com")
+    assert invitation["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    link = invitation["List-Unsubscribe"].strip("<> ")
+    assert Client(enforce_csrf_checks=True).post(link, ONE_CLICK).status_code == 200
+
+    remove_guest(dinner.ann)
+    signed_in(dinner.organiser).post(f"{dinner.url}people/", {"invitees": "ann@example.com"})
+    close_event(dinner.event, option_id=dinner.pizza.pk)
+    assert recipients(inbox.deliver()) == ["bo", "olive"]
+    Dinner()
+    assert recipients(inbox.deliver()) == ["ann", "bo"]
+
+
+def test_unsubscribing_from_everything_holds_against_every_organiser(client, dinner, inbox):
+    inbox.deliver()
+    client.post(link_in(inbox.to("ann@example.com")[0], "u"), {"scope": "everything"})
+    delete_event(dinner.event)
+    other = Dinner(organiser=account("zed@example.com"))
+    join(other.event, "Ann", email="ann@example.com")
+    assert recipients(inbox.deliver()) == ["bo"]
+
+    change(signed_in(Person.objects.get(email="ann@example.com")), "/account/", unsubscribed="")
+    close_event(other.event, option_id=other.pizza.pk)
+    assert recipients(inbox.deliver()) == ["ann", "bo", "zed"]
+
+
+def test_the_unsubscribe_link_outlives_its_event(client, dinner, inbox):
+    inbox.deliver()
+    link = link_in(inbox.to("ann@example.com")[0], "u")
+    delete_event(dinner.event)
+    assert [each["value"] for each in soup(client.get(link)).select("[name=scope]")] == [
+        "everything"
+    ]
+    assert not Person.objects.filter(email="ann@example.com").exists()
+    client.post(link, ONE_CLICK)
+    Dinner()
+    assert recipients(inbox.deliver()) == ["bo"]
+
+
+def test_the_digest_alone_can_be_stopped(client, dinner, inbox):
+    inbox.deliver()
+    client.post(link_in(inbox.to("ann@example.com")[0], "u"), {"scope": "chat"})
+    dinner.ann.refresh_from_db()
+    assert (dinner.ann.wants_digest, dinner.ann.muted) == (False, False)
+
+
+def test_invitations_are_sent_again_once_mail_is_set_up(inbox, settings):
+    settings.MAIL_IS_LOCAL = True
+    dinner = Dinner()
+    olive = signed_in(dinner.organiser)
+    assert inbox.deliver() == []
+    settings.MAIL_IS_LOCAL = False
+    assert "Send them again" in words(olive.get(f"{dinner.url}people/"))
+    for _ in range(2):
+        olive.post(f"{dinner.url}people/send-again/")
+    assert recipients(inbox.deliver()) == ["ann", "bo"]
+    olive.post(f"{dinner.url}people/{dinner.bo.pk}/manage/", {"action": "send_again"})
+    assert recipients(inbox.deliver()) == ["bo"]
+
+
+@pytest.mark.parametrize(("host", "warns"), [("127.0.0.1", True), ("dine.example.test", False)])
+def test_the_organiser_is_warned_if_links_open_only_on_this_computer(settings, host, warns):
+    settings.PUBLIC_HOST = host
+    draft = Dinner(send=False)
+    page = words(signed_in(draft.organiser).get(f"{draft.url}options/"))
+    assert ("only on this computer" in page) == warns
+
+
+def test_a_senders_daily_quota_refuses_the_whole_batch(inbox, settings, clock):
+    clock.move_to("2027-01-04T10:00Z")
+    settings.INVITATIONS_A_DAY = 3
+    dinner, draft = Dinner(), Dinner(send=False)
+    olive = signed_in(dinner.organiser)
+    assert "3 invitations a day" in notices(olive.post(f"{draft.url}send/"))[0]
+    assert Event.objects.get(pk=draft.event.pk).status == "draft"
+    response = olive.post(f"{dinner.url}people/", {"invitees": "cy@example.com di@example.com"})
+    assert "3 invitations a day" in errors(response)["invitees"]
+    assert (dinner.event.participants.count(), len(inbox.deliver())) == (3, 2)
+
+    clock.shift(DAY)
+    olive.post(f"{draft.url}send/")
+    assert len(inbox.deliver()) == 2
+
+
+def test_a_recipients_daily_quota_survives_deleting_the_events(inbox, monkeypatch, clock):
+    monkeypatch.setattr(mailing, "MAILS_A_DAY_TO_ONE_ADDRESS", 2)
+    for _ in range(2):
+        spam = Dinner(guests=["Ann"], places=[])
+        inbox.deliver()
+        delete_event(spam.event)
+    dinner = Dinner()
+    assert recipients(inbox.deliver()) == ["bo"]
+    assert "as much mail" in words(signed_in(dinner.organiser).get(f"{dinner.url}people/"))
+    clock.shift(DAY + MINUTE)
+    Dinner(guests=["Ann"], places=[])
+    assert recipients(inbox.deliver()) == ["ann"]
+
+
+def test_mail_that_was_not_needed_takes_none_of_the_quota(dinner, inbox, monkeypatch, clock):
+    monkeypatch.setattr(mailing, "MAILS_A_DAY_TO_ONE_ADDRESS", 2)
+    add_typed_place(dinner.ann, "Thai")
+    clock.shift(3 * MINUTE)
+    inbox.deliver()
+    assert Mail.objects.filter(to="ann@example.com").count() == 2
+    close_event(dinner.event, option_id=dinner.pizza.pk)
+    assert "ann" in recipients(inbox.deliver())
