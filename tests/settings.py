@@ -32,3 +32,6 @@ from groupvote.settings import *  # noqa: E402, F403
 _tested = DATABASES["default"]  # noqa: F405
 if _tested["ENGINE"].endswith("sqlite3"):
     _tested["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
+
+# Otherwise every test client first lists all the static files.
+WHITENOISE_AUTOREFRESH = True
