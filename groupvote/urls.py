@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import TemplateView
 
 from groupvote.board.api.reference import SchemaView
@@ -9,7 +9,7 @@ from groupvote.operations.health import healthz
 
 robots = TemplateView.as_view(template_name="robots.txt", content_type="text/plain")
 
-routes = [
+routes: list[URLPattern | URLResolver] = [
     path("", include("groupvote.board.urls")),
     path("api/v1/", include("groupvote.board.api.urls")),
     path("", include("recommender.urls")),
@@ -26,6 +26,8 @@ routes = [
 ]
 
 # Mounting under the public path makes reverse() right in workers as well as in requests.
-urlpatterns = [path(settings.PUBLIC_PATH.lstrip("/"), include(routes))]
+urlpatterns: list[URLPattern | URLResolver] = [
+    path(settings.PUBLIC_PATH.lstrip("/"), include(routes))
+]
 if settings.PUBLIC_PATH != "/":  # A container's health check does not know the public path.
     urlpatterns += [path("healthz", healthz)]
