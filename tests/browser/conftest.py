@@ -18,7 +18,9 @@ def chromium():
         pytest.skip("Browser journeys need Chromium, and there is none on PATH.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[LOOPBACK_ONLY])
+        browser = playwright.chromium.launch(
+            executable_path=path, args=[LOOPBACK_ONLY, "--disable-gpu"]
+        )
         yield browser
         browser.close()
 

@@ -12,6 +12,7 @@ PASSES = [("light", 320, WCAG_22_AA), ("dark", 1280, RULES_OF_APPEARANCE)]
 WHOLE_PAGE_HEIGHT = 3600
 # Pins of neighbouring places overlap. WCAG 2.5.8 exempts targets whose position is essential.
 FIND_VIOLATIONS = """async (runOnly) => {
+  document.getAnimations().forEach((transition) => transition.finish());
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], elementRef: true });
   return violations.flatMap(({ id, nodes }) => nodes
     .filter(({ element }) => !(id === "target-size" && element.matches(".leaflet-marker-icon")))

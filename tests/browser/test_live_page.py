@@ -35,16 +35,19 @@ def test_a_tap_shows_at_once_and_rolls_back_if_it_is_not_saved(site, browser):
         with ann.page.expect_request("**/vote/"):
             ann.tap(value)
         expect(pressed).to_have_text(value)
-        expect(ann.toast).to_have_text("Saving…")
+        ann.was_told("Saving…")
+        while not held:
+            ann.page.title()  # Playwright runs handlers only during a call.
         return held.pop()
 
     on_its_way = tap_and_hold("Like")
     assert meal.likes() == {"Pizza Cellar": 0}
     on_its_way.continue_()
-    expect(ann.toast).to_have_text("Saved")
+    ann.was_told("Saved")
 
+    ann.page.route(ann.page.url, lambda route: route.abort())  # No fresh page puts it right.
     tap_and_hold("Dislike").abort()
-    expect(ann.toast).to_contain_text("Not saved")
+    ann.was_told("Not saved")
     expect(pressed).to_have_text("Like")
     assert meal.likes() == {"Pizza Cellar": 1}
 
@@ -99,7 +102,7 @@ def test_a_removed_guests_page_stops(site, browser):
     olive.tap(olive.page.get_by_role("link", name="Ann"))
     olive.tap("Remove from the event")
 
-    expect(ann.toast).to_have_text("This link no longer works.")
+    ann.was_told("This link no longer works.")
     expect(bo.card("Pizza Cellar")).to_contain_text("No votes yet")
     bo.say("Now that she has gone")
     expect(ann.page.locator("#board[inert]:not([data-live])")).not_to_contain_text("she has gone")
@@ -114,7 +117,7 @@ def test_an_open_tab_outlives_a_restart(browser, tmp_path):
         ann.watch(meal.link("Ann"))
 
         site.server.stop()
-        ann.sees("Reconnecting…")
+        ann.was_told("Reconnecting…")
         waits = ann.page.evaluate("waits")
         ann.page.context.set_offline(True)  # So that she is sure to miss the vote.
         site.server.start()

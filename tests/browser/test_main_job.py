@@ -61,7 +61,7 @@ def test_three_people_agree_on_dinner(site, browser):
     olive.tap("Announce to everyone")
     for each in everyone:
         expect(each.result).to_have_text(first)
-    expect(bo.toast).to_contain_text(f"We are going to {first}")
+    bo.was_told(f"We are going to {first}")
     assert [ann.screens, bo.screens] == screens[1:]
     for address in addresses:
         summary = site.mail_to(address, f"Decided: Friday dinner at {first}")
@@ -98,7 +98,7 @@ def test_the_whole_job_works_by_keyboard(site, browser):
 
     press(ann.read(site.mail_to(anns, "Supper")), ann.control("Vote"))
     press(ann.watch(), ann.control("Like"), "Space")
-    expect(ann.toast).to_have_text("Saved")
+    ann.was_told("Saved")
     expect(ann.control("Like")).to_be_focused()
     type_in(ann, ann.message_box, "See you there\n")
     expect(olive.chat).to_contain_text("See you there")

@@ -67,9 +67,11 @@ def planning_a_birthday(site, browser, look):
     olive.unfold("Map")
     olive.page.locator(".leaflet-marker-icon").first.wait_for()
     look(olive, "picker in use")
+    site.smtp.replies[addresses[1]] = "550 No such mailbox"
     olive.tap("Send invitations")
     look(olive, "just sent")
     event = olive.page.url
+    site.mail_to(addresses[-1])  # By now the second has been refused.
     for path in ["people", "share", "edit", "close", "cancel", "delete"]:
         look(olive.visit(f"{event}{path}/"), path)
     olive.visit(f"{event}people/").tap(olive.page.get_by_role("link", name="Ann"))
@@ -106,11 +108,11 @@ def voting_and_deciding(site, browser, look):
     look(ann.visit(f"{meal.link('Ann')}me/"), "about you")
     look(ann.visit(f"{meal.link('Ann')}options/"), "guest’s picker")
     look(ann.visit(f"{meal.link('Ann')}messages/before/999/"), "earlier messages")
-    ann.visit(meal.link("Ann")).tap("Can’t come")
-    look(ann, "declined")
     look(olive.visit(meal.url), "organising")
     olive.tap("Decide")
     look(olive, "deciding")
+    ann.visit(meal.link("Ann")).tap("Can’t come")
+    look(ann, "declined")
     olive.page.locator("[name=time]").first.check()
     olive.fill("A note to everyone (optional)", "The table is under Olive.")
     olive.tap("Announce to everyone")

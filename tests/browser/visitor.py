@@ -11,6 +11,11 @@ MOST_TAB_STOPS = 100
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 FAILED_REQUEST = "Failed to load resource|WebSocket connection|Response Status Error"
+# A toast lasts two seconds, which a busy machine could miss.
+REMEMBER_TOASTS = """new MutationObserver(() => {
+  const text = document.getElementById("toast")?.textContent;
+  if (text) document.documentElement.dataset.lastToast = text;
+}).observe(document, { childList: true, subtree: true });"""
 
 
 class Visitor:
@@ -19,6 +24,7 @@ class Visitor:
     def __init__(self, context):
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
+        self.page.add_init_script(REMEMBER_TOASTS)
         self.problems, self.taps, self.screens = [], 0, 0
         self.expects_failed_requests = False
         self.page.on("console", self._note_message)
@@ -82,13 +88,17 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
+    def was_told(self, text):
+        latest = re.compile(f"^{re.escape(text)}")
+        expect(self.page.locator("html")).to_have_attribute("data-last-toast", latest)
+
     def card(self, name):
         return self.page.locator(".option", has=self.page.get_by_role("heading", name=name))
 
     def vote(self, name, value):
         self.tap(value, self.card(name))
         expect(self.control(value, self.card(name))).to_have_attribute("aria-pressed", "true")
-        expect(self.toast).to_have_text("Saved")
+        self.was_told("Saved")
 
     def say(self, text):
         self.message_box.fill(text)
@@ -118,10 +128,6 @@ class Visitor:
     def scrolls_sideways(self):
         width = self.page.evaluate("document.documentElement.scrollWidth")
         return width > self.page.viewport_size["width"]
-
-    @property
-    def toast(self):
-        return self.page.locator("#toast")
 
     @property
     def result(self):
