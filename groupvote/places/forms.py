@@ -49,7 +49,7 @@ class WhereForm(PointForm):
     )
     # The text that the coordinates were found for. Not in cleaned_data.
     located = LineField(required=False, widget=forms.HiddenInput)
-    timezone = forms.CharField(required=False, widget=forms.HiddenInput)
+    timezone = LineField(required=False, widget=forms.HiddenInput)
     radius_m = forms.IntegerField(
         label=_("How far"),
         min_value=100,
