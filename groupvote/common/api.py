@@ -25,10 +25,11 @@ class ForgivingNegotiation(DefaultContentNegotiation):
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
     ) -> tuple[BaseRenderer, str]:
         try:
-            return super().select_renderer(request, renderers, format_suffix)
+            renderer, media_type = super().select_renderer(request, renderers, format_suffix)
         except (exceptions.NotAcceptable, Http404):
-            usual = next(iter(renderers))
-            return usual, usual.media_type
+            renderer = next(iter(renderers))
+            media_type = renderer.media_type
+        return renderer, media_type
 
 
 def explain_refusal(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -32,7 +32,7 @@ class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation:
-            error = ResolvedComponent("Error", ResolvedComponent.SCHEMA, ERROR, "Error")
+            error = ResolvedComponent("Error", "schemas", ERROR, "Error")  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(error)
             content = {"application/json": {"schema": error.ref}}
             for status, description in ERRORS.items():

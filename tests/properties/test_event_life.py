@@ -3,7 +3,6 @@
 from itertools import count
 
 from bs4 import BeautifulSoup
-from django.test import Client
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -18,7 +17,8 @@ from groupvote.events.models import Event, Participant
 from groupvote.invitations.links import share_token
 from groupvote.voting.models import Vote
 from tests.access.database import rolled_back
-from tests.factories import Api, Dinner, link_of
+from tests.board.api.contract import Api
+from tests.factories import Dinner, link_of
 from tests.properties.effort import seeded
 
 VALUES = ("like", "okay", "dislike")
@@ -38,7 +38,6 @@ class EventLife(RuleBasedStateMachine):
         self.transaction.__enter__()
         self.dinner = dinner = Dinner()
         self.organiser = Api(dinner.organiser)
-        self.browser = Client()
         self.numbers = count()
         self.status = "open"
         self.people = [each.pk for each in [dinner.host, *dinner.guests]]
@@ -179,7 +178,8 @@ class EventLife(RuleBasedStateMachine):
         for pk, each in options.items():
             assert {vote["participant"]: vote["value"] for vote in each["votes"]} == votes[pk]
 
-        page = BeautifulSoup(self.browser.get(link_of(self.dinner.host)).text, "html.parser")
+        html = self.organiser.client.get(link_of(self.dinner.host)).text
+        page = BeautifulSoup(html, "html.parser")
         tallies = {int(each["id"].split("-")[1]): each for each in page.select("[id^=tally-]")}
         bars = {
             pk: [int(each.select_one(f"rect.{value}")["width"]) for value in VALUES]

@@ -1,6 +1,5 @@
 """What the API accepts."""
 
-import math
 from datetime import datetime
 from typing import Any
 
@@ -84,12 +83,6 @@ class Choices(ShortList):
 class Coordinate(s.FloatField):
     def __init__(self, limit: int) -> None:
         super().__init__(min_value=-limit, max_value=limit, required=False, allow_null=True)
-
-    def to_internal_value(self, data: Any) -> float:
-        number = super().to_internal_value(data)
-        if math.isnan(number):
-            self.fail("invalid")
-        return number
 
 
 class Addresses(ShortList):

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from django.test.client import ClientHandler
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft202012Validator
 
@@ -48,8 +49,11 @@ def conforming(reply):
 class Api(factories.Api):
     """Every reply is checked against the schema."""
 
+    handler = ClientHandler()  # Shared, since loading the middleware takes longer than a call.
+
     def __init__(self, who=None, token=None):
         super().__init__(who)
+        self.client.handler = self.handler
         if token:
             self.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
 

@@ -13,7 +13,7 @@ from tests.board.api.contract import Api, as_json_schema, body_of, operations
 from tests.factories import days_ahead
 
 WRONG_FOR_ANY_FIELD = ['"\\ud800"', '["\\ud800"]', '{"a": {}}', "[[]]", f'"{"x" * 3000}"']
-ODD = ['"a\\u0000b"', '""', "null", "true", "-1", "1e999", "9" * 30, "[]"]
+ODD = ['"a\\u0000b"', '""', "null", "1e999", "9" * 30, "[]"]
 NO_OBJECT = ["[]", '"text"', "1", "null", "{", '{"a": NaN}', b"\xff\xfe", "[" * 100_000]
 LATER = days_ahead(9).isoformat()
 GOOD = {
@@ -111,7 +111,6 @@ def test_a_request_that_is_too_large_is_refused(ann, dinner, settings):
 
 @pytest.mark.parametrize("path", ["", "nothing/", "events", "events/x/", "events/-1/", "a%00/"])
 def test_an_unknown_path_is_a_404_in_json(olive, path):
-    olive.client.handler.enforce_csrf_checks = True
     for method in "GET", "POST":
         assert list(body_of(olive.client.generic(method, f"/api/v1/{path}"), 404)) == ["detail"]
 

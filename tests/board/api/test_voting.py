@@ -1,7 +1,7 @@
 import pytest
 
 from groupvote.board.api import voting
-from groupvote.events.options import add_typed_place
+from groupvote.events.options import add_typed_place, remove_option
 from groupvote.places.models import Place
 from tests.board.api.contract import Api, body_of
 from tests.factories import Dinner, account, days_ahead
@@ -43,6 +43,13 @@ def test_a_place_is_one_option_however_it_is_added(ann, dinner):
     by_name = body_of(ann.post(f"{dinner.api}options/", name="pizza"), 201)
     by_id = body_of(ann.post(f"{dinner.api}options/", place=dinner.pizza.place_id), 201)
     assert by_name["id"] == by_id["id"] == dinner.pizza.pk
+
+
+def test_an_option_that_is_removed_during_a_vote_is_not_found(ann, dinner, pizza, monkeypatch):
+    monkeypatch.setattr(
+        voting.casting, "cast_vote", lambda _by, option, _value: remove_option(option)
+    )
+    body_of(ann.put(f"{pizza}vote/", value="like"), 404)
 
 
 def test_an_option_needs_one_thing_that_the_caller_may_offer(ann, dinner):
