@@ -51,7 +51,10 @@ def filled_in(response, field):
         if each.name == "button" or each.has_attr("disabled") or is_unticked:
             continue
         if each.name == "select":
-            value = (each.find(selected=True) or each.option)["value"]
+            shown = each.find(selected=True) or (not each.has_attr("multiple") and each.option)
+            if not shown:
+                continue
+            value = shown["value"]
         elif each.name == "textarea":
             value = each.get_text().removeprefix("\n")
         else:

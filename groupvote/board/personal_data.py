@@ -1,5 +1,6 @@
 """Everything about one person: handing it over, and deleting it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -68,7 +69,7 @@ def collect_personal_data(person: Person) -> dict[str, Any]:
         "places": list(person.places.values("name", "address", "latitude", "longitude", "link")),
         "mail": list(Mail.objects.filter(to=person.email).values("subject", "created_at")),
     }
-    answers: list[tuple[object, Any]] = personal_data_requested.send(Person, person=person)
+    answers: Sequence[tuple[object, Any]] = personal_data_requested.send(Person, person=person)
     for _receiver, more in answers:
         data |= more
     return data

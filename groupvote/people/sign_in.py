@@ -15,6 +15,8 @@ from groupvote.people.models import Person
 
 
 class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
+    _user: Person | None
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["email"] = EmailForm().fields["email"]
@@ -23,7 +25,7 @@ class RequestCodeForm(RequestLoginCodeForm):  # type: ignore[misc]
     def clean_email(self) -> str:
         self.cleaned_data["email"] = self.cleaned_data["email"].lower()
         email: str = super().clean_email()
-        if self._user is None and may_organise(email):  # type: ignore[has-type]
+        if self._user is None and may_organise(email):
             person = Person.objects.for_address(email)
             self._user = person if person.is_active else None
         return email

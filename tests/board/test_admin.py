@@ -83,6 +83,15 @@ def test_an_edited_event_reaches_its_page_and_its_guests(client, root, dinner, i
     assert recipients(inbox.deliver()) == ["ann", "bo"]
 
 
+def test_bad_input_is_refused_beside_its_field(root, dinner):
+    for row, field, value in (
+        (dinner.event, "timezone", "Mars/Olympus"),
+        (dinner.ann, "needs", "caviar"),
+        (dinner.ann.person, "email", "BO@example.com"),
+    ):
+        assert list(edit(root, row, **{field: value}).context["adminform"].errors) == [field]
+
+
 def test_edited_and_deleted_parts_reach_the_page(client, root, dinner):
     dinner.vote(dinner.pizza, bo="like")
     message = post_message(dinner.bo, "Something rude")
@@ -94,6 +103,8 @@ def test_edited_and_deleted_parts_reach_the_page(client, root, dinner):
     edit(root, dinner.bo, name="Bob")
     edit(root, dinner.pizza, name="Pizza Roma")
     assert ("Bob" in page("#places"), "Pizza Roma" in page("#places")) == (True, True)
+    edit(root, dinner.sushi.place, name="Sushi Bar")
+    assert "Sushi Bar" in page("#places")
     delete(root, message)
     assert page("#messages") == ""
     delete_selected(root, Vote.objects.get())

@@ -9,7 +9,7 @@ from groupvote.events.guests import set_co_organiser
 from groupvote.events.models import Circle, Event, Participant
 from groupvote.events.options import add_place, rename_option
 from groupvote.outbox.jobs import schedule_periodic_jobs
-from groupvote.outbox.models import Mail
+from groupvote.outbox.models import Job, Mail
 from groupvote.people.models import Person
 from groupvote.places.models import Place, YelpListing
 from groupvote.voting.casting import review_meal
@@ -108,6 +108,7 @@ def test_old_events_go_only_where_a_retention_period_is_set(inbox, settings, clo
 
     settings.RETENTION_DAYS = 30
     schedule_periodic_jobs()
+    Job.objects.exclude(name="forget_old_data").delete()  # The nightly refit is slow.
     clock.shift(DAY + MINUTE)
     inbox.deliver()
     assert Event.objects.get().title == "Recent"

@@ -115,6 +115,12 @@ def test_an_empty_post_names_what_is_missing(olive):
     assert set(errors(response)) == {"title", "category", "starts_at", "time"}
 
 
+@pytest.mark.parametrize("zone", ["", "\x00", "Mars/Olympus"])
+def test_the_hidden_zone_field_never_holds_the_form_up(olive, zone):
+    new_event(olive, timezone=zone)
+    assert Event.objects.get().timezone == "UTC"
+
+
 def test_a_bad_address_is_named(olive):
     assert "“bo@”" in errors(new_event(olive, invitees="ann@example.com\nbo@"))["invitees"]
 
