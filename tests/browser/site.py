@@ -10,6 +10,18 @@ from tests.servers import Server
 from tests.smtp import SmtpServer, links_in, text_of
 
 MAIL_PATIENCE_SECONDS = 60
+BACKDATE = """
+from datetime import timedelta
+from django.utils import timezone
+from groupvote.events.clockwork import set_timers
+from groupvote.events.models import Event
+from groupvote.events.versions import changing
+
+event = Event.objects.get(pk={event_id})
+with changing(event):
+    event.{field} = timezone.now() - timedelta(days={days_ago})
+    set_timers(event)
+"""
 _numbers = count(1)
 
 
@@ -44,6 +56,11 @@ class Site:
     def code_for(self, address):
         mail = self.mail_to(address, "Your Groupvote code")
         return re.search(r"^ {4}(\S+)", text_of(mail), re.MULTILINE)[1]
+
+    def backdate(self, event_id, field, days_ago=0):
+        """In place of waiting for that moment to come."""
+        script = BACKDATE.format(event_id=event_id, field=field, days_ago=days_ago)
+        self.server.run("shell", "--command", script)
 
     def sign_up(self, visitor, address):
         visitor.visit(self.url).fill("Your email address", address)

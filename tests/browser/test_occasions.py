@@ -10,18 +10,6 @@ from tests.smtp import links_in, text_of
 
 pytestmark = pytest.mark.browser
 
-BRING_THE_DEADLINE_FORWARD = """
-from django.utils import timezone
-from groupvote.events.clockwork import set_timers
-from groupvote.events.models import Event
-from groupvote.events.versions import changing
-
-event = Event.objects.get(title="Reunion")
-with changing(event):
-    event.deadline = timezone.now()
-    set_timers(event)
-"""
-
 
 def test_joining_by_share_link_on_a_phone(site, browser):
     olive, bo = site.sign_up(browser(PHONE), address_for("Olive")), browser(PHONE)
@@ -68,7 +56,7 @@ def test_time_and_place_are_announced_at_the_deadline(site, browser):
     ann.sees("Voting ends")
     ann.vote("20:00", "Like")
     ann.vote(place, "Like")
-    site.server.run("shell", "--command", BRING_THE_DEADLINE_FORWARD)
+    site.backdate(olive.page.url.split("/")[-2], "deadline")
 
     for each in (olive, ann):
         expect(each.result).to_have_text(place)

@@ -140,6 +140,13 @@ def joining_from_a_group_chat(site, browser, look):
     bo.read(site.mail_to(address)).tap("Confirm my address")
     look(bo, "confirm address")
     look(olive.visit(f"{meal.url}close/"), "deciding, votes hidden")
+    olive.tap("End voting and show the votes")
+    bo.visit(link).tap("Carry on as Bo")
+    look(bo, "voting has ended")
+    meal.call("POST", "close/", option=meal.options[HELSINKI_PLACES[0]])
+    site.backdate(meal.id, "starts_at", days_ago=1)
+    look(olive.visit(meal.url), "how was it")
+    look(olive.visit(site.url), "home with a past meal")
 
 
 def a_weekly_lunch(site, browser, look):
@@ -168,6 +175,7 @@ def an_operator_with_no_mail_account(site, browser, look):
         olive.fill("Your email address", "olive@example.com")
         olive.tap("Sign in")
         look(olive.visit(f"{server.url}mailbox/"), "empty mailbox")
+        look(olive.visit(f"{server.url}account/delete/"), "fresh code")
         stranger = browser().visit(server.url)
         stranger.fill("Your email address", "ann@example.com")
         stranger.tap("Start planning")

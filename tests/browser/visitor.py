@@ -13,7 +13,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 FAILED_REQUEST = "Failed to load resource|WebSocket connection|Response Status Error"
 # A toast lasts two seconds, which a busy machine could miss.
 REMEMBER_TOASTS = """new MutationObserver(() => {
-  const text = document.getElementById("toast")?.textContent;
+  const text = document.getElementById("toast")?.textContent.trim();
   if (text) document.documentElement.dataset.lastToast = text;
 }).observe(document, { childList: true, subtree: true });"""
 
