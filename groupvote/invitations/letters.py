@@ -1,6 +1,8 @@
 from collections.abc import Iterable
 from datetime import timedelta
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -23,7 +25,8 @@ def invitation(reader: Participant) -> Letter | None:
     event = reader.event
     if event.status not in LIVE:
         return None
-    words = {"host": host_of(event).name, "title": event.title}
+    host, options = _host_and_options(event)
+    words = {"host": host, "title": event.title}
     if event.status != Status.OPEN:
         return Letter(
             subject=_("%(host)s invites you: %(title)s") % words,
@@ -32,7 +35,6 @@ def invitation(reader: Participant) -> Letter | None:
             button=Link(_("See the plan"), personal_link(reader)),
             reason=why_invited(reader),
         )
-    options = list(event.options.offered()[:OPTIONS_IN_A_MAIL])
     return Letter(
         subject=_("%(host)s invites you: %(title)s") % words,
         heading=event.title,
@@ -97,7 +99,7 @@ def why_invited(reader: Participant) -> str:
     if reader.joined_by_link:
         why = _("You joined this event by its share link.")
     else:
-        host = host_of(reader.event).name
+        host, _options = _host_and_options(reader.event)
         why = _("%(host)s gave us your address for this event.") % {"host": host}
     return f"{why} " + _("The link is yours alone: anyone who has it can vote as you.")
 
@@ -134,3 +136,9 @@ def place_credit(options: Iterable[Option]) -> str:
         _("Some places are from Yelp.") if any(p.listing for p in places) else "",
     ]
     return " ".join(filter(None, credits))
+
+
+@cached(LRUCache(8), key=lambda event: (event.calendar_uid, event.shape_version), lock=Lock())
+def _host_and_options(event: Event) -> tuple[str, list[Option]]:
+    """Read once for all of an event's invitations."""
+    return host_of(event).name, list(event.options.offered()[:OPTIONS_IN_A_MAIL])

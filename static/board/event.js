@@ -109,7 +109,7 @@ async function fetchPage(force) {
 }
 
 function pageUrl(rest) {
-  return location.pathname.replace(/messages\/$/, "") + rest;
+  return location.pathname + rest;
 }
 
 function stop() {

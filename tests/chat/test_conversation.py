@@ -35,6 +35,13 @@ def test_a_message_that_is_too_long_is_kept_in_the_box(client, dinner):
     assert "at most 2000" in words(response, "#chat-error")
 
 
+def test_a_refused_message_can_be_sent_from_the_page_that_kept_it(client, dinner):
+    page = client.post(f"{link_of(dinner.ann)}messages/", {"text": "Hi", "option": 999_999}).text
+    assert "There is no such option" in page
+    assert f'href="{link_of(dinner.ann)}"' in page
+    assert 'name="option"' not in page
+
+
 def test_the_chat_outlasts_the_decision_but_not_a_cancellation(dinner):
     close_event(dinner.event, option_id=dinner.pizza.pk)
     assert say(dinner.ann, "Running late").status_code == 200

@@ -139,7 +139,7 @@ def places(request: Request) -> Response:
     """Search by name, cuisine or street. Nearer places come first where a position is known."""
     query = validated(inputs.PlaceQuery, request.query_params)
     if isinstance(guest := request.auth, Participant):
-        owners = [guest.person_id, *list_owners(guest.event)]
+        owners = list_owners(guest.event)
         near = search_centre(guest.event)
     else:
         owners, near = [account_of(request).pk], None

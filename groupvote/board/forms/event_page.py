@@ -1,4 +1,5 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from groupvote.chat.models import MESSAGE_LENGTH
 from groupvote.common.forms import TextField
@@ -13,7 +14,7 @@ class VoteForm(forms.Form):
 
 
 class MessageForm(forms.Form):
-    text = TextField(max_length=MESSAGE_LENGTH)
+    text = TextField(label=_("Message"), max_length=MESSAGE_LENGTH)
     option = forms.IntegerField(required=False)
 
 

@@ -1,7 +1,5 @@
 """The live page, and what is done on it."""
 
-from typing import Any
-
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -52,10 +50,9 @@ def say(request: HttpRequest, seat: Seat) -> HttpResponse:
         with refusals_shown_on(form):
             post_message(seat.participant, form.cleaned_data["text"], form.cleaned_data["option"])
             return _saved(request, seat, "chat")
-    error = next(iter(form.errors.values()))[0]
     if wants_json(request):
-        return JsonResponse({"error": error}, status=400)
-    return _render_page(request, seat, typed=request.POST.get("text", ""), chat_error=error)
+        return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
+    return render(request, "board/message_not_sent.html", {"seat": seat, "form": form})
 
 
 @require_safe
@@ -107,7 +104,7 @@ def _saved(request: HttpRequest, seat: Seat, anchor: str) -> HttpResponse:
     return JsonResponse(update_since(current_board(seat.event), known))
 
 
-def _render_page(request: HttpRequest, seat: Seat, **extra: Any) -> HttpResponse:
+def _render_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     parts = render_parts(current_board(seat.event))
     board, me = parts.board, seat.participant
     my_votes = None if me.declined else board.tally.votes_of(me.pk)
@@ -128,4 +125,4 @@ def _render_page(request: HttpRequest, seat: Seat, **extra: Any) -> HttpResponse
         context |= {"verdicts": list(Value), "verdict": verdict}
     if seat.organising:
         context |= {"vetoes": board.vetoes, "undelivered": undelivered(board.participants)}
-    return render(request, "board/event.html", context | extra)
+    return render(request, "board/event.html", context)

@@ -137,7 +137,8 @@ def _search_results(request: HttpRequest, seat: Seat) -> dict[str, Any]:
     query = request.GET.get("q", "").strip()
     if not query:
         return {}
-    owners = [seat.participant.person_id, *list_owners(seat.event)]
+    # A personal link reads no list but those that are already shared with the event.
+    owners = list_owners(seat.event) + ([] if seat.by_link else [seat.participant.person_id])
     found = search_places(query, near=search_centre(seat.event), owners=owners)
     return {"seat": seat, "query": query, "results": _described(found, seat)}
 
