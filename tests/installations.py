@@ -101,6 +101,8 @@ class Meal:
 
     def __init__(self, organiser, mail, name, guests, places):
         self.organiser, self.mail = organiser, mail
+        # A kept connection can time out just as the next request takes it.
+        organiser.session.headers["Connection"] = "close"
         self.addresses = [f"{name}{number}@example.com" for number in range(guests)]
         when = {"starts_at": f"{date.today().year + 1}-07-10T18:00", "timezone": "Europe/Helsinki"}  # noqa: DTZ011
         self.id = organiser("POST", "events/", title=name, invitees=self.addresses, **when)["id"]

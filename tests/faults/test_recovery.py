@@ -40,7 +40,8 @@ def kill_between_sending_and_recording(site):
     site.meal("killed", guests=1).tokens()
     site.worker.kill()
     site.mail.answers.set()
-    assert site.sql("SELECT status FROM outbox_mail WHERE finished_at IS NULL") == [("running",)]
+    held = """SELECT status FROM outbox_mail WHERE "to" = 'killed0@example.com'"""
+    assert site.sql(held) == [("running",)]
     site.worker.start()
 
 

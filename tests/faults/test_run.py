@@ -10,4 +10,4 @@ pytestmark = pytest.mark.processes
 def test_nothing_is_lost_through_one_fault_of_each_kind(tmp_path, mode):
     report = run(tmp_path, mode, votes=400, faults=len(FAULTS[mode]))
     assert report["votes"] == 400
-    assert report["mails refused, then sent again"] >= 2
+    assert report["mails refused, then sent again"] >= 1

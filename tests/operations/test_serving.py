@@ -18,6 +18,8 @@ def start_up_link():
 
 @pytest.fixture
 def command(monkeypatch):
+    monkeypatch.setattr("django.setup", lambda: None)  # Again, it would log to a test's capture.
+
     def run(*arguments):
         monkeypatch.setattr("sys.argv", ["groupvote", *arguments])
         cli.main()
