@@ -31,6 +31,7 @@ def close_event(
 ) -> None:
     """Decide, and tell everyone. What is left out goes to the leader, if there is a clear one."""
     if event.votes_hidden:
+        _check_choices(event, option_id, time_id)  # Revealing cannot be undone.
         # On its own, since even the refusal of a tie would tell something of the votes.
         end_voting(event)
     with changing(event):
@@ -94,6 +95,15 @@ def cancel_event(event: Event, note: str = "") -> None:
 
 def organisers_of(event: Event) -> QuerySet[Participant]:
     return event.participants.present().filter(is_organiser=True)
+
+
+def _check_choices(event: Event, option_id: int | None, time_id: int | None) -> None:
+    """The refusals that do not depend on the votes."""
+    board = read_board(event)
+    if option_id is not None or not board.places.order:
+        _choose(board.places, option_id, field="option")
+    if time_id is not None:
+        _choose(board.times, time_id, field="time")
 
 
 def _choose(ranking: Ranking, option_id: int | None, *, field: str) -> Option:

@@ -77,3 +77,13 @@ def test_an_organiser_cannot_read_hidden_votes_by_merging_them_into_their_own():
     )
     assert "would show hidden votes" in notices(response)[0]
     assert Vote.objects.get().participant == dinner.ann
+
+
+@pytest.mark.parametrize("field", ["option", "time"])
+def test_closing_on_an_unknown_option_reveals_nothing(field):
+    dinner = Dinner(hide_votes=True)
+    reply = Api(dinner.organiser).post(f"{dinner.api}close/", **{field: 999_999})
+    assert (reply.status_code, list(reply.json())) == (400, [field])
+    event = Event.objects.get()
+    assert event.votes_hidden
+    assert event.takes_votes

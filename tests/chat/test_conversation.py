@@ -32,7 +32,7 @@ def test_a_message_is_about_this_events_options_only(dinner):
 def test_a_message_that_is_too_long_is_kept_in_the_box(client, dinner):
     response = client.post(f"{link_of(dinner.ann)}messages/", {"text": "x" * 2001})
     assert "x" * 2001 in response.text
-    assert "at most 2000" in words(response, "#chat-error")
+    assert "at most 2000" in words(response, "#id_text_error")
 
 
 def test_a_refused_message_can_be_sent_from_the_page_that_kept_it(client, dinner):
