@@ -18,7 +18,10 @@ from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
 from filelock import FileLock, Timeout
 
-load_dotenv(Path(".env"), encoding="utf-8-sig", interpolate=False)
+try:
+    load_dotenv(Path(".env"), encoding="utf-8-sig", interpolate=False)
+except UnicodeDecodeError:
+    raise SystemExit("The file .env is not in UTF-8. Save it again with that encoding.") from None
 
 YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 STARTTLS_PORT, TLS_PORT = 587, 465

@@ -132,6 +132,13 @@ def test_a_dot_env_file_is_read_as_notepad_saves_it(monkeypatch, tmp_path):
     assert (setting("GROUPVOTE_URL"), setting("KEY")) == ("http://shell", "a${b}#c")
 
 
+def test_a_dot_env_file_in_another_encoding_is_refused_with_the_remedy(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("GROUPVOTE_OFFLINE=1", encoding="utf-16")
+    with pytest.raises(SystemExit, match="not in UTF-8"):
+        runpy.run_path(environment.__file__)
+
+
 def test_every_variable_is_documented():
     source = "".join(
         (ROOT / "groupvote" / f).read_text() for f in ("settings.py", "environment.py")
