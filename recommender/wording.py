@@ -67,7 +67,9 @@ class Reader:
             Reason.SIMILAR_TO_LIKED if self._points_at_someone(reason, suggestion) else reason
             for reason in suggestion.reasons
             if reason != Reason.INDEPENDENT
-        ] or [Reason.SUITS_MEAL]
+        ]
+        # The card says that it is open, so that is given as the reason only where it is the one.
+        told = [reason for reason in told if reason != Reason.OPEN] or told or [Reason.SUITS_MEAL]
         names = {"cuisine": cuisine_label(suggestion.cuisine)}
         return [str(phrases[reason]) % names for reason in dict.fromkeys(told)]
 

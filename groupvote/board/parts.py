@@ -195,6 +195,7 @@ def _tally(board: Board, option: Option) -> SafeString:
         option_id=option.pk,
         groups=groups,
         voters=max(len(board.tally.voter_ids), 1),
+        is_open=board.event.status == Status.OPEN,
         has_votes=bool(count.votes),
         is_vetoed=bool(count.vetoes),
     )

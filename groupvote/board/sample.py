@@ -13,6 +13,7 @@ from groupvote.events.options import add_place
 from groupvote.events.planning import create_event, host_of
 from groupvote.events.versions import changing
 from groupvote.people.models import Person
+from groupvote.places.cuisines import LABELS
 from groupvote.places.hours import is_open
 from groupvote.places.models import Kind, Place
 from groupvote.places.towns import default_town
@@ -71,6 +72,7 @@ def _restaurants(event: Event) -> list[Place]:
     nearby = Place.objects.live().public().around(event.point, event.radius_m)
     by_cuisine: dict[str, Place] = {}
     for place in nearby.filter(kind=Kind.RESTAURANT).exclude(website="").order_by("pk")[:200]:
-        if place.cuisines and place.address and is_open(place, event.start):
+        is_described = place.address and place.cuisines and place.cuisines[0] in LABELS
+        if is_described and is_open(place, event.start):
             by_cuisine.setdefault(place.cuisines[0], place)
     return list(by_cuisine.values())[:PLACES]

@@ -11,6 +11,7 @@ from functools import lru_cache
 from babel import Locale, UnknownLocaleError, dates, lists, units
 from django.conf import settings
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 METRES_A_MILE = 1609.344
@@ -56,7 +57,7 @@ def format_zone(when: datetime) -> str:
     if "/" not in zone or zone.startswith("Etc/"):  # Such as UTC, which has no city.
         return dates.get_timezone_name(when, locale=locale)
     city = dates.get_timezone_location(when, locale=locale, return_city=True)
-    return str(locale.zone_formats["region"] % city)
+    return _("%(city)s Time") % {"city": city}
 
 
 def format_full(when: datetime) -> str:

@@ -27,6 +27,8 @@ LABELS = {
     "dessert": _("Desserts"),
     "donut": _("Doughnuts"),
     "ethiopian": _("Ethiopian"),
+    "fine_dining": _("Fine dining"),
+    "finnish": _("Finnish"),
     "fish_and_chips": _("Fish and chips"),
     "german": _("German"),
     "grill": _("Grill"),
