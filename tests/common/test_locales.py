@@ -30,7 +30,7 @@ def test_the_first_known_locale_is_chosen(header, locale):
     [
         ("en-us", "Saturday, July 10, 2027, 6:00 PM (Helsinki Time)"),
         ("en-gb", "Saturday, 10 July 2027, 18:00 (Helsinki Time)"),
-        ("de", "Samstag, 10. Juli 2027, 18:00 (Helsinki (Ortszeit))"),
+        ("de", "Samstag, 10. Juli 2027, 18:00 (Ortszeit Helsinki)"),
     ],
 )
 def test_dates_and_clocks_follow_the_locale(locale, expected):
