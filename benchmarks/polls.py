@@ -12,8 +12,42 @@ from tests.servers import Server
 from tests.smtp import SmtpServer, links_in
 
 VALUES = ("like", "okay", "dislike")
-WORDS = "shall we try the new place by the station it was good last time but quite loud".split()
-NAMES = "Aino Ben Chloé Dmitri Eeva Farid Greta Hiro Ines Jonas Kaisa Luca Mei Noor Otto".split()
+WORDS = [
+    "shall",
+    "we",
+    "try",
+    "the",
+    "new",
+    "place",
+    "by",
+    "the",
+    "station",
+    "it",
+    "was",
+    "good",
+    "last",
+    "time",
+    "but",
+    "quite",
+    "loud",
+]
+NAMES = [
+    "Aino",
+    "Ben",
+    "Chloé",
+    "Dmitri",
+    "Eeva",
+    "Farid",
+    "Greta",
+    "Hiro",
+    "Ines",
+    "Jonas",
+    "Kaisa",
+    "Luca",
+    "Mei",
+    "Noor",
+    "Otto",
+]
 
 
 class Size(NamedTuple):

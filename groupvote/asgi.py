@@ -2,8 +2,10 @@
 which costs a fifth of what its ASGI handler does."""
 
 import asyncio
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -28,6 +30,9 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(PUSH_THREADS))
     worker = EmbeddedWorker()
     await receive()
+    # All the code is loaded now, and a collection that walked it would stall every request.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     async with hub.running():
         if settings.EMBEDDED:
             worker.start()
