@@ -19,6 +19,7 @@ pages = get_wsgi_application()
 from groupvote.board.live.hub import hub  # noqa: E402
 from groupvote.board.live.sockets import sockets  # noqa: E402
 from groupvote.operations.bodies import gather_bodies  # noqa: E402
+from groupvote.operations.sub_path import restore_sub_path  # noqa: E402
 from groupvote.outbox.embedded import EmbeddedWorker  # noqa: E402
 
 # Each thread keeps a database connection.
@@ -44,10 +45,8 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 # With no bound on the queue of a reply, a slow reader holds no thread.
 in_threads = WSGIMiddleware(pages, workers=PAGE_THREADS, send_queue_size=0)  # type: ignore[arg-type]
-application = ProtocolTypeRouter(
-    {
-        "http": gather_bodies(in_threads),
-        "websocket": sockets,
-        "lifespan": lifespan,
-    }
+application = restore_sub_path(
+    ProtocolTypeRouter(
+        {"http": gather_bodies(in_threads), "websocket": sockets, "lifespan": lifespan}
+    )
 )

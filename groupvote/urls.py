@@ -26,8 +26,4 @@ routes: list[URLPattern | URLResolver] = [
 ]
 
 # Mounting under the public path makes reverse() right in workers as well as in requests.
-urlpatterns: list[URLPattern | URLResolver] = [
-    path(settings.PUBLIC_PATH.lstrip("/"), include(routes))
-]
-if settings.PUBLIC_PATH != "/":  # A container's health check does not know the public path.
-    urlpatterns += [path("healthz", healthz)]
+urlpatterns = [path(settings.PUBLIC_PATH.lstrip("/"), include(routes))]

@@ -16,7 +16,8 @@ MESSAGES = RateLimit("messages", count=300, seconds=600)
 def post_message(author: Participant, text: str, option_id: int | None = None) -> Message:
     """The chat stays open after the decision, for "running late" and "we're at the back"."""
     event = author.event
-    MESSAGES.spend(author.pk, field="text")
+    if not author.is_organiser:  # It is their own chat to fill.
+        MESSAGES.spend(author.pk, field="text")
     with changing(event, reshapes=False):
         require_status(event, Status.OPEN, Status.ENDED, Status.CLOSED)
         if option_id is not None and not event.options.filter(pk=option_id).exists():

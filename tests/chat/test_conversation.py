@@ -57,9 +57,10 @@ def test_a_full_chat_is_refused(dinner, monkeypatch):
 
 def test_the_rate_limit_is_each_persons_own(dinner, monkeypatch):
     monkeypatch.setattr(conversation, "MESSAGES", RateLimit("messages", count=1, seconds=10**9))
-    for author in dinner.ann, dinner.ann, dinner.bo:
+    for author in dinner.ann, dinner.ann, dinner.bo, dinner.host, dinner.host:
         say(author, "Hi")
-    assert [each.author.name for each in Message.objects.order_by("pk")] == ["Ann", "Bo"]
+    authors = [each.author.name for each in Message.objects.order_by("pk")]
+    assert authors == ["Ann", "Bo", "Olive", "Olive"]
 
 
 def test_a_conversation_is_one_digest_of_what_each_has_not_read(client, inbox, clock):
