@@ -1,7 +1,6 @@
 """`make bench`: Groupvote's embedded server, over loopback, beside Bitpoll."""
 
 import argparse
-import resource
 import tempfile
 import time
 
@@ -22,8 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("make bench")
     parser.add_argument("--bitpoll", metavar="URL", help="holding the polls `small` and `large`")
     bitpoll = parser.parse_args().bitpoll
-    _soft, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
+    live.allow_many_sockets()
 
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -48,7 +46,7 @@ def main() -> None:
         print_row("A vote on 100 screens, p95", live.spread(large, 100)[0], "ms", 50)
         crowded = live.spread(large, 100, idle=1900, other=small)
         print_row("The same with 2,000 sockets open, p95", crowded[0], "ms", 50)
-        call_ms, arrival_s = serving.invitations(server, smtp, 200)
+        call_ms, arrival_s = serving.invitations_ready_to_send(server, smtp, 200)()
         print_row("Sending 200 invitations", call_ms, "ms", 100)
         print_row("The last of them arrives", arrival_s, "s", 5)
         refit_ms, votes = serving.votes_during_a_refit(server, large)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import resource
 import time
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -10,6 +11,12 @@ from benchmarks.client import p95, timed_ms
 from benchmarks.polls import GroupvotePoll
 
 VOTES, VOTES_A_SECOND = 100, 10
+
+
+def allow_many_sockets() -> None:
+    """Call before starting a server, which inherits the limit."""
+    _soft, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
 
 
 async def open_sockets(poll: GroupvotePoll, count: int) -> list[ClientConnection]:

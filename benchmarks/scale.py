@@ -165,6 +165,18 @@ def whole_table_reads(call) -> set[str]:
         return {table for table in tables if rows_in(table) > LARGE_TABLE_ROWS}
 
 
+def database_megabytes() -> float:
+    from django.db import connection
+
+    size = {
+        "postgresql": "SELECT pg_database_size(current_database())",
+        "sqlite": "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()",
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(size[connection.vendor])
+        return cursor.fetchone()[0] / 1e6
+
+
 def main() -> None:
     with scratch_site():
         from django.conf import settings
@@ -178,6 +190,7 @@ def main() -> None:
         tenth = time_all(named)
         store(EVENTS - EVENTS // 10, PEOPLE - PEOPLE // 10, first=PEOPLE // 10)
         whole = time_all(named)
+        print(f"The database takes {database_megabytes():.0f} MB.\n")
         print(
             "| Median ms | A tenth | A million votes | Ratio | Reads whole |\n|---|---|---|---|---|"
         )

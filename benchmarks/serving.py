@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.client import p95, timed_ms
@@ -19,16 +20,22 @@ def memory_mb(server: Server) -> float:
     return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
 
 
-def invitations(server: Server, smtp: SmtpServer, count: int) -> tuple[float, float]:
-    """The call in ms, and the seconds until the last one has arrived."""
+def invitations_ready_to_send(
+    server: Server, smtp: SmtpServer, count: int
+) -> Callable[[], tuple[float, float]]:
+    """Sending returns the call's time in ms, and the seconds until the last mail has arrived."""
     api, path, addresses = draft(server, "party", count + 1, 4)
     smtp.reset()
-    start = time.perf_counter()
-    call = timed_ms(lambda: api("POST", f"{path}send/"))
-    while len(smtp.messages) < len(addresses):
-        assert time.perf_counter() - start < 120
-        time.sleep(0.01)
-    return call, time.perf_counter() - start
+
+    def send() -> tuple[float, float]:
+        start = time.perf_counter()
+        call = timed_ms(lambda: api("POST", f"{path}send/"))
+        while len(smtp.messages) < len(addresses):
+            assert time.perf_counter() - start < 120
+            time.sleep(0.01)
+        return call, time.perf_counter() - start
+
+    return send
 
 
 def votes_during_a_refit(server: Server, poll: GroupvotePoll) -> tuple[float, int]:
