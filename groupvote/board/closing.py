@@ -13,7 +13,7 @@ from groupvote.events.clockwork import set_timers
 from groupvote.events.models import Event, Option, Participant, Status
 from groupvote.events.options import offer_own_time
 from groupvote.events.versions import changing
-from groupvote.invitations.mailing import mail_participants
+from groupvote.invitations.mailing import mail_notices, mail_participants
 from groupvote.voting.tally import Ranking
 
 
@@ -76,7 +76,7 @@ def reopen_event(event: Event) -> None:
         offer_own_time(event)
         set_timers(event)
         if guests_were_told:
-            mail_participants(event.participants.coming(), "reopened")
+            mail_notices(event, event.participants.coming(), "reopened")
 
 
 def cancel_event(event: Event, note: str = "") -> None:

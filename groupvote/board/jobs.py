@@ -4,15 +4,19 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from groupvote.board import closing, personal_data, reminders
+from groupvote.common.errors import TooManyError
 from groupvote.events.models import Event
-from groupvote.outbox.jobs import job
+from groupvote.outbox.jobs import RetryError, job
 
 
 def _handle_with(verb: Callable[[Event], None]) -> None:
     @job(verb.__name__)
     def handle(event_id: int) -> None:
-        if event := Event.objects.filter(pk=event_id).first():
-            verb(event)
+        try:
+            if event := Event.objects.filter(pk=event_id).first():
+                verb(event)
+        except TooManyError as over_quota:  # Nothing is lost: tomorrow's notice covers today too.
+            raise RetryError(over_quota.reason, wait=timedelta(hours=4)) from over_quota
 
 
 _handle_with(closing.reach_deadline)

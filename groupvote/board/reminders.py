@@ -11,7 +11,7 @@ from groupvote.common.errors import TooManyError
 from groupvote.events.access import require_voting
 from groupvote.events.models import Event, Status
 from groupvote.events.versions import locked
-from groupvote.invitations.mailing import mail_participants, spend_quota
+from groupvote.invitations.mailing import mail_notices, mail_participants, spend_quota
 from groupvote.people.models import Person
 
 BETWEEN_NUDGES = timedelta(hours=1)
@@ -57,7 +57,7 @@ def tell_news(event: Event) -> None:
         if since and event.status != Status.CANCELLED:
             event.news_told_at = now
             readers = event.participants.present()
-            mail_participants(readers, "news", since=since.isoformat(), until=now.isoformat())
+            mail_notices(event, readers, "news", since=since.isoformat(), until=now.isoformat())
 
 
 def send_digest(event: Event) -> None:
@@ -66,7 +66,7 @@ def send_digest(event: Event) -> None:
         if event.status != Status.CANCELLED and event.messages.filter(sequence__gt=told).exists():
             event.chat_told_version = event.version
             readers = event.participants.coming().filter(wants_digest=True)
-            mail_participants(readers, "digest", after=told, up_to=event.version)
+            mail_notices(event, readers, "digest", after=told, up_to=event.version)
 
 
 def _was_just_reminded(event: Event) -> bool:

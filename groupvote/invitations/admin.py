@@ -6,7 +6,7 @@ from groupvote.invitations.models import DailyCount
 
 @admin.register(DailyCount)
 class DailyCountAdmin(RecordAdmin[DailyCount]):
-    list_display = ["sender", "day", "mails"]
+    list_display = ["sender", "day", "invitations", "notices"]
     list_select_related = ["sender"]
     list_filter = ["day"]
     search_fields = ["sender__email"]

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from groupvote.common.errors import TooManyError
 from groupvote.common.links import public_link
 from groupvote.events.access import require_account
-from groupvote.events.models import Participant
+from groupvote.events.models import Event, Participant
 from groupvote.events.planning import mail_topic
 from groupvote.invitations.links import unsubscribe_token
 from groupvote.invitations.models import DailyCount
@@ -23,6 +23,7 @@ from groupvote.outbox.models import Mail, Status
 from groupvote.people.models import Person
 
 MAILS_A_DAY_TO_ONE_ADDRESS = 100
+NOTICES_AN_INVITATION = 10
 
 EventComposer = Callable[Concatenate[Participant, ...], Letter | None]
 
@@ -54,14 +55,30 @@ def mail_participants(participants: QuerySet[Participant], letter: str, **argume
 def spend_quota(sender: Person, mails: int, *, field: str) -> None:
     """Call inside the transaction that queues the mail, so that a refusal takes it back."""
     require_account(sender)
-    today, _created = DailyCount.objects.get_or_create(sender=sender, day=timezone.now().date())
-    room = DailyCount.objects.filter(pk=today.pk, mails__lte=settings.INVITATIONS_A_DAY - mails)
-    if not room.update(mails=F("mails") + mails):
+    if not _spend(sender.pk, "invitations", mails, most=settings.INVITATIONS_A_DAY):
         raise TooManyError(
             field,
             _("You can send %(most)d invitations a day. Use the share link, or try tomorrow.")
             % {"most": settings.INVITATIONS_A_DAY},
         )
+
+
+def mail_notices(
+    event: Event, participants: QuerySet[Participant], letter: str, **arguments: Any
+) -> None:
+    """For the letters that an event can cause again and again. Its organiser answers for them."""
+    queued = mail_participants(participants, letter, **arguments)
+    most = settings.INVITATIONS_A_DAY * NOTICES_AN_INVITATION
+    if not _spend(event.organiser_id, "notices", queued, most=most):
+        raise TooManyError("status", _("Your events have sent all the mail that they can today."))
+
+
+def _spend(sender_id: int, counter: str, mails: int, *, most: int) -> bool:
+    today, _created = DailyCount.objects.get_or_create(
+        sender_id=sender_id, day=timezone.now().date()
+    )
+    room = DailyCount.objects.filter(pk=today.pk, **{f"{counter}__lte": most - mails})
+    return bool(room.update(**{counter: F(counter) + mails}))
 
 
 def event_letter(name: str) -> Callable[[EventComposer], EventComposer]:

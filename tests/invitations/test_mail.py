@@ -12,7 +12,7 @@ from groupvote.events.planning import delete_event
 from groupvote.invitations import mailing
 from groupvote.outbox.models import Mail
 from groupvote.people.models import Person
-from tests.factories import Dinner, account, link_of, signed_in
+from tests.factories import Api, Dinner, account, link_of, signed_in
 from tests.pages import (
     DAY,
     MINUTE,
@@ -175,6 +175,23 @@ def test_a_senders_daily_quota_refuses_the_whole_batch(inbox, settings, clock):
     clock.shift(DAY)
     olive.post(f"{draft.url}send/")
     assert len(inbox.deliver()) == 2
+
+
+def test_an_organiser_cannot_mail_without_end_by_reopening_or_editing(inbox, settings, clock):
+    settings.INVITATIONS_A_DAY = 2  # So twenty notices, of which each reopening takes three.
+    dinner = Dinner()
+    olive, statuses = Api(dinner.organiser), []
+    for _ in range(7):
+        olive.post(f"{dinner.api}close/", option=dinner.pizza.pk)
+        statuses.append(olive.post(f"{dinner.api}reopen/").status_code)
+    assert statuses == [200] * 6 + [429]
+    inbox.deliver()
+
+    olive.patch(dinner.api, note="Bring a hat")
+    clock.shift(DAY / 288)
+    assert inbox.deliver() == []
+    clock.shift(DAY)
+    assert ["Bring a hat" in text_of(mail) for mail in inbox.deliver()] == [True] * 3
 
 
 def test_a_recipients_daily_quota_survives_deleting_the_events(inbox, monkeypatch, clock):
