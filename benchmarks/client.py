@@ -65,7 +65,7 @@ def p95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
 
 
-def pages_a_second(url: str, path: str, clients: int = 8, seconds: float = 4) -> float:
+def pages_a_second(url: str, path: str, clients: int = 8, seconds: float = 3) -> float:
     def load(_client: int) -> int:
         browser, pages = Browser(url), 0
         while time.perf_counter() - start < seconds:

@@ -8,7 +8,7 @@ from benchmarks.polls import BitpollPoll, GroupvotePoll, Size
 
 Poll = GroupvotePoll | BitpollPoll
 
-ROUNDS, CALLS_A_ROUND = 8, 25
+ROUNDS, CALLS_A_ROUND, RATE_ROUNDS = 8, 25, 5
 # Bitpoll 35b02365 on two cores, for when none is running here: small, then large.
 STATED = {"page": (31, 345), "after a vote": (31, 345), "vote": (36, 360), "rate": (55, 4.2)}
 
@@ -50,8 +50,10 @@ def compare(ours: GroupvotePoll, theirs: BitpollPoll | None, size: Size) -> None
         print_row(
             f"{label}, {size.name}", f"{mine:.1f} ms", f"{peer:.0f} ms", peer / mine, targets[which]
         )
-    mine = pages_a_second(ours.url, ours.path)
-    peer = pages_a_second(theirs.url, theirs.path) if theirs else STATED["rate"][which]
+    polls = [ours, theirs] if theirs else [ours]
+    rates = [[pages_a_second(poll.url, poll.path) for poll in polls] for _ in range(RATE_ROUNDS)]
+    mine, *measured = map(statistics.median, zip(*rates, strict=True))
+    peer = measured[0] if theirs else STATED["rate"][which]
     label = f"Pages a second, 8 clients, {size.name}"
     print_row(label, f"{mine:.0f}", f"{peer:.1f}", mine / peer, (4, 35)[which])
 

@@ -112,7 +112,7 @@ class GroupvotePoll:
         """As the page's script does. The reply holds the new tally."""
         reply = self._post("application/json")
         update = json.loads(gzip.decompress(reply) if self.browser.is_compressed else reply)
-        assert update["parts"] or update["since"] is None
+        assert update["version"] > self.version
         self.version = update["version"]
 
     def first_visit_bytes(self) -> int:

@@ -15,6 +15,8 @@ PEOPLE, EVENTS = 100_000, 50_000
 GUESTS, OPTIONS, MESSAGES = 5, 4, 2  # Twenty votes an event.
 EVENTS_A_BATCH = 1000
 LARGE_TABLE_ROWS = 10_000
+# Minutes pass between the two runs, and a shared machine's speed drifts. This page reads nothing.
+CONTROL = "control"
 
 
 def store(events: int, people: int, first: int) -> None:
@@ -113,6 +115,7 @@ def calls() -> dict:
         for model in admin.site._registry
     ]
     return {
+        CONTROL: lambda: guest.get("/lost-link/"),
         "personal link": lambda: guest.get(link),
         "/healthz": lambda: guest.get("/healthz"),
         "vote": lambda: guest.post(link + vote, {"value": "okay"}, HTTP_ACCEPT="application/json"),
@@ -191,11 +194,14 @@ def main() -> None:
         store(EVENTS - EVENTS // 10, PEOPLE - PEOPLE // 10, first=PEOPLE // 10)
         whole = time_all(named)
         print(f"The database takes {database_megabytes():.0f} MB.\n")
+        drift = whole[CONTROL] / tenth[CONTROL]
         print(
-            "| Median ms | A tenth | A million votes | Ratio | Reads whole |\n|---|---|---|---|---|"
+            "| Median ms | A tenth | A million votes | Ratio | Over the control's | Reads whole |"
         )
+        print("|---|---|---|---|---|---|")
         for name in sorted(named, key=lambda name: -whole[name] / tenth[name]):
-            figures = f"{tenth[name]:.1f} | {whole[name]:.1f} | {whole[name] / tenth[name]:.2f}"
+            ratio = whole[name] / tenth[name]
+            figures = f"{tenth[name]:.1f} | {whole[name]:.1f} | {ratio:.2f} | {ratio / drift:.2f}"
             print(f"| {name} | {figures} | {', '.join(whole_table_reads(named[name]))} |")
 
 
