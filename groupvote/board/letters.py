@@ -65,7 +65,7 @@ def news(reader: Participant, since: str, until: str) -> Letter | None:
     is_decided = event.status == Status.CLOSED
     # An organiser knows of their own edits, but their calendar does not.
     was_edited = bool(event.edited_at and start < event.edited_at <= end) and (
-        is_decided or reader.person_id != event.organiser_id
+        is_decided or not reader.is_host
     )
     unvoted = [each for each in board.options if reader.pk not in board.tally.counts[each.pk].votes]
     added = [each for each in unvoted if start < each.created_at <= end and event.takes_votes]

@@ -23,6 +23,11 @@ def participant_in(event_id: int, person: Person) -> Participant:
     return participant
 
 
+def guest_in(event: Event, participant_id: int) -> Participant:
+    present = event.participants.present().select_related("person")
+    return get_object_or_404(present, pk=participant_id)
+
+
 def require_account(person: Person) -> None:
     """Only confirmed accounts make the server send mail to others."""
     if person.confirmed_at is None:

@@ -157,7 +157,7 @@ def friends_of(person: Person, limit: int) -> list[Invitee]:
 
 
 def refuse_if_host(guest: Participant) -> None:
-    if guest.person_id == guest.event.organiser_id:
+    if guest.is_host:
         raise RefusalError("participant", _("Whoever made the event stays its organiser."))
 
 

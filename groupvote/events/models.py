@@ -238,6 +238,11 @@ class Participant(HasTastes):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_host(self) -> bool:
+        """Whether the event is of their own making, which a co-organiser's is not."""
+        return self.person_id == self.event.organiser_id
+
 
 class Kind(models.TextChoices):
     PLACE = "place"

@@ -44,8 +44,7 @@ class Seat:
 
     @property
     def hosting(self) -> bool:
-        """Organising an event of one's own making, which a co-organiser is not."""
-        return self.organising and self.participant.person_id == self.event.organiser_id
+        return self.organising and self.participant.is_host
 
 
 SeatedView = Callable[Concatenate[HttpRequest, Seat, ...], HttpResponse]

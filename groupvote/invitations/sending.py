@@ -56,7 +56,16 @@ def invite_guests(event: Event, invitees: Sequence[Invitee], sender: Person) -> 
     return added
 
 
-def send_again(event: Event, guests: QuerySet[Participant], sender: Person) -> int:
+def send_again(guest: Participant, sender: Person) -> int:
+    return _send_again(guest.event, guest.event.participants.filter(pk=guest.pk), sender)
+
+
+def send_again_to_the_others(organiser: Participant) -> int:
+    others = organiser.event.participants.exclude(pk=organiser.pk)
+    return _send_again(organiser.event, others, organiser.person)
+
+
+def _send_again(event: Event, guests: QuerySet[Participant], sender: Person) -> int:
     with transaction.atomic():
         require_status(event, *LIVE)
         # A mail that is still being retried would otherwise arrive as well.
@@ -71,9 +80,8 @@ def replace_link(guest: Participant, sender: Person) -> None:
     if not guest.person.email:
         raise RefusalError("participant", _("They gave no address, so a new link cannot be sent."))
     with changing(guest.event):
-        only_them = guest.event.participants.filter(pk=guest.pk)
-        only_them.update(link_key=uuid4())
-        send_again(guest.event, only_them, sender)
+        guest.event.participants.filter(pk=guest.pk).update(link_key=uuid4())
+        send_again(guest, sender)
 
 
 def mail_invitations(event: Event, guests: QuerySet[Participant]) -> int:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view, permission_classes
@@ -22,6 +21,7 @@ from groupvote.common.api import validated
 from groupvote.common.errors import RefusalError
 from groupvote.common.limits import network_address
 from groupvote.events import guests
+from groupvote.events.access import guest_in
 from groupvote.events.models import Participant
 from groupvote.invitations import links, sending, sharing
 from groupvote.invitations.api_auth import seat_of
@@ -31,10 +31,6 @@ from groupvote.people.models import Person
 from groupvote.people.tastes import TASTE_FIELDS, Tastes
 
 GUESTS = schemas.results_of(schemas.Guest)
-
-
-def _guest(seat: Seat, participant_id: int) -> Participant:
-    return get_object_or_404(seat.event.participants.present(), pk=participant_id)
 
 
 def _guest_list(seat: Seat, status: int = 200) -> Response:
@@ -71,7 +67,8 @@ class OneGuest(APIView):
     def patch(self, request: Request, event_id: int, participant_id: int) -> Response:
         """Rename someone, or make them a co-organiser."""
         seat = seat_of(request, event_id, organising=True)
-        guest, data = _guest(seat, participant_id), validated(inputs.GuestChange, request.data)
+        guest = guest_in(seat.event, participant_id)
+        data = validated(inputs.GuestChange, request.data)
         with transaction.atomic():
             if "name" in data:
                 guests.rename_guest(guest, data["name"], by=seat.participant)
@@ -82,7 +79,8 @@ class OneGuest(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, event_id: int, participant_id: int) -> Response:
         """Remove someone. Their votes leave the tally, and their link dies."""
-        guests.remove_guest(_guest(seat_of(request, event_id, organising=True), participant_id))
+        seat = seat_of(request, event_id, organising=True)
+        guests.remove_guest(guest_in(seat.event, participant_id))
         return Response(status=204)
 
 
@@ -91,7 +89,8 @@ class OneGuest(APIView):
 def merge(request: Request, event_id: int, participant_id: int) -> Response:
     """Make one participant of two entries. An entry with an address is the one kept."""
     seat = seat_of(request, event_id, organising=True)
-    guest, into = _guest(seat, participant_id), validated(inputs.Merge, request.data)["into"]
+    guest = guest_in(seat.event, participant_id)
+    into = validated(inputs.Merge, request.data)["into"]
     if not (kept := seat.event.participants.present().filter(pk=into).first()):
         raise RefusalError("into", _("They are not in this event."))
     merge_participants(keep=kept, drop=guest)
@@ -103,11 +102,11 @@ def merge(request: Request, event_id: int, participant_id: int) -> Response:
 def resend(request: Request, event_id: int, participant_id: int) -> Response:
     """Mail their invitation again, with a new personal link if `replace_link` is true."""
     seat = seat_of(request, event_id, organising=True)
-    guest, sender = _guest(seat, participant_id), seat.participant.person
+    guest, sender = guest_in(seat.event, participant_id), seat.participant.person
     if validated(inputs.Resend, request.data).get("replace_link"):
         sending.replace_link(guest, sender)
     else:
-        sending.send_again(seat.event, seat.event.participants.filter(pk=guest.pk), sender)
+        sending.send_again(guest, sender)
     return Response(status=204)
 
 
@@ -116,8 +115,7 @@ def resend(request: Request, event_id: int, participant_id: int) -> Response:
 def resend_to_all(request: Request, event_id: int) -> Response:
     """Mail everyone else their invitation again."""
     seat = seat_of(request, event_id, organising=True)
-    others = seat.event.participants.exclude(pk=seat.participant.pk)
-    return Response({"sent": sending.send_again(seat.event, others, seat.participant.person)})
+    return Response({"sent": sending.send_again_to_the_others(seat.participant)})
 
 
 @extend_schema(request=None, responses=schemas.Sent)

@@ -6,7 +6,7 @@ import segno
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -20,6 +20,7 @@ from groupvote.board.wording import chat_posts
 from groupvote.common.errors import RefusalError
 from groupvote.common.forms import posted, refusals_shown_on
 from groupvote.events import guests
+from groupvote.events.access import guest_in
 from groupvote.events.models import Participant
 from groupvote.invitations import sending
 from groupvote.invitations.links import share_link
@@ -60,8 +61,7 @@ def people(request: HttpRequest, seat: Seat) -> HttpResponse:
 @require_POST
 @organisers_only
 def send_again(request: HttpRequest, seat: Seat) -> HttpResponse:
-    others = seat.event.participants.exclude(pk=seat.participant.pk)
-    return _sent(request, seat, sending.send_again(seat.event, others, seat.participant.person))
+    return _sent(request, seat, sending.send_again_to_the_others(seat.participant))
 
 
 @require_POST
@@ -72,7 +72,7 @@ def nudge_people(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @organisers_only
 def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
-    guest = _guest(seat, participant_id)
+    guest = guest_in(seat.event, participant_id)
     form = NameForm(posted(request), initial={"name": guest.name})
     form.fields["name"].label = _("Name")
     if guest.chose_name and guest != seat.participant:
@@ -87,7 +87,6 @@ def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpRes
         "seat": seat,
         "guest": guest,
         "form": form,
-        "is_host": guest.person_id == seat.event.organiser_id,
         "others": [
             (pk, board.shape.names[pk]) for pk in board.shape.participants if pk != guest.pk
         ],
@@ -98,7 +97,7 @@ def guest_page(request: HttpRequest, seat: Seat, participant_id: int) -> HttpRes
 @require_POST
 @organisers_only
 def manage_guest(request: HttpRequest, seat: Seat, participant_id: int) -> HttpResponse:
-    guest = _guest(seat, participant_id)
+    guest = guest_in(seat.event, participant_id)
     try:
         return _manage(request, seat, guest)
     except RefusalError as refusal:
@@ -110,15 +109,14 @@ def _manage(request: HttpRequest, seat: Seat, guest: Participant) -> HttpRespons
     sender = seat.participant.person
     match request.POST.get("action"):
         case "send_again":
-            only_them = seat.event.participants.filter(pk=guest.pk)
-            return _sent(request, seat, sending.send_again(seat.event, only_them, sender))
+            return _sent(request, seat, sending.send_again(guest, sender))
         case "replace_link":
             sending.replace_link(guest, sender)
             return _sent(request, seat, 1)
         case "promote" | "demote" as action:
             guests.set_co_organiser(guest, is_organiser=action == "promote")
         case "merge" if (into := request.POST.get("into", "")).isdecimal():
-            merge_participants(keep=_guest(seat, int(into[:18])), drop=guest)
+            merge_participants(keep=guest_in(seat.event, int(into[:18])), drop=guest)
         case "merge":
             raise RefusalError("into", _("Choose who else they are in the list."))
         case "remove":
@@ -141,11 +139,6 @@ def share(request: HttpRequest, seat: Seat) -> HttpResponse:
         )
         context |= {"link": link, "qr_code": SafeString(code)}
     return render(request, "board/share.html", context)
-
-
-def _guest(seat: Seat, participant_id: int) -> Participant:
-    present = seat.event.participants.present().select_related("person")
-    return get_object_or_404(present, pk=participant_id)
 
 
 def _sent(request: HttpRequest, seat: Seat, count: int) -> HttpResponse:
